@@ -8,3 +8,4 @@ option(OBJCFUZZ_WERROR "Treat compiler warnings as errors" OFF)
 include(cmake/Conventions.cmake)
 
 add_subdirectory(runtime)
+add_subdirectory(fuzz)

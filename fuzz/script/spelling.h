@@ -1,0 +1,15 @@
+// Suggestions for mistyped words.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace objcfuzz {
+
+std::string Lowercase(std::string_view text);
+
+// The candidate that is fewest edits from `word`, ignoring case. Empty if there are no candidates.
+std::string NearestWord(std::string_view word, std::span<const std::string> candidates);
+
+}  // namespace objcfuzz

@@ -1,0 +1,23 @@
+// The fuzz targets: which parts of the object model each draws on.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "script/feature.h"
+
+namespace objcfuzz {
+
+struct Target {
+  std::string_view name;
+  std::string_view summary;
+  uint32_t areas;
+  // Without this feature the target has nothing to check.
+  Feature needs = Feature::kCore;
+};
+
+std::span<const Target> Targets();
+const Target* FindTarget(std::string_view name);
+
+}  // namespace objcfuzz

@@ -1,0 +1,155 @@
+// The C API of a runtime, as function pointers. One that the runtime lacks is null, unless its
+// adapter fills in a stand-in that the runtime documents.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+namespace objcfuzz {
+
+using Id = void*;
+using Class = void*;
+using Sel = void*;
+using Imp = void (*)();
+using Method = void*;
+using Ivar = void*;
+using Protocol = void*;
+using Property = void*;
+using Bool = signed char;
+
+struct Super {
+  Id receiver;
+  Class superclass;
+};
+struct PropertyAttribute {
+  const char* name;
+  const char* value;
+};
+
+// As objcref's <objc/objcref.h> lays them out.
+struct ClassInfo {
+  bool realized;
+  bool initialized;
+  bool has_rwe;
+  bool method_lists_are_array;
+  uint32_t method_list_count;
+  uint32_t parked_category_count;
+  uint32_t cached_selector_count;
+  Class first_subclass;
+  Class next_sibling;
+};
+struct ObjectInfo {
+  bool has_assoc;
+  bool weakly_referenced;
+  bool has_side_table_count;
+  bool has_association_table;
+  uintptr_t inline_count;
+  uintptr_t side_table_count;
+  size_t association_count;
+};
+
+// clang-format off
+#define OBJCFUZZ_API(X)                                                                  \
+  X(class_createInstance, Id(Class, size_t))                                             \
+  X(objc_constructInstance, Id(Class, void*))                                            \
+  X(objc_destructInstance, void*(Id))                                                    \
+  X(object_copy, Id(Id, size_t))                                                         \
+  X(object_dispose, Id(Id))                                                              \
+  X(object_getClass, Class(Id))                                                          \
+  X(object_setClass, Class(Id, Class))                                                   \
+  X(objc_retain, Id(Id))                                                                 \
+  X(objc_release, void(Id))                                                              \
+  X(objc_autorelease, Id(Id))                                                            \
+  X(objc_storeStrong, void(Id*, Id))                                                     \
+  X(objc_autoreleasePoolPush, void*())                                                   \
+  X(objc_autoreleasePoolPop, void(void*))                                                \
+  X(_objc_rootRetain, Id(Id))                                                            \
+  X(_objc_rootRelease, void(Id))                                                         \
+  X(_objc_rootRetainCount, uintptr_t(Id))                                                \
+  X(_objc_rootAutorelease, Id(Id))                                                       \
+  X(_objc_rootDealloc, void(Id))                                                         \
+  X(objc_sync_enter, int(Id))                                                            \
+  X(objc_sync_exit, int(Id))                                                             \
+  X(objc_setAssociatedObject, void(Id, const void*, Id, uintptr_t))                      \
+  X(objc_getAssociatedObject, Id(Id, const void*))                                       \
+  X(objc_removeAssociatedObjects, void(Id))                                              \
+  X(objc_initWeak, Id(Id*, Id))                                                          \
+  X(objc_initWeakOrNil, Id(Id*, Id))                                                     \
+  X(objc_storeWeak, Id(Id*, Id))                                                         \
+  X(objc_storeWeakOrNil, Id(Id*, Id))                                                    \
+  X(objc_loadWeak, Id(Id*))                                                              \
+  X(objc_loadWeakRetained, Id(Id*))                                                      \
+  X(objc_copyWeak, void(Id*, Id*))                                                       \
+  X(objc_moveWeak, void(Id*, Id*))                                                       \
+  X(objc_destroyWeak, void(Id*))                                                         \
+  X(objc_getProperty, Id(Id, Sel, ptrdiff_t, Bool))                                      \
+  X(objc_setProperty, void(Id, Sel, ptrdiff_t, Id, Bool, signed char))                   \
+  X(objc_setProperty_atomic, void(Id, Sel, Id, ptrdiff_t))                               \
+  X(objc_setProperty_nonatomic, void(Id, Sel, Id, ptrdiff_t))                            \
+  X(objc_setProperty_atomic_copy, void(Id, Sel, Id, ptrdiff_t))                          \
+  X(objc_setProperty_nonatomic_copy, void(Id, Sel, Id, ptrdiff_t))                       \
+  X(objc_copyStruct, void(void*, const void*, ptrdiff_t, Bool, Bool))                    \
+  X(sel_registerName, Sel(const char*))                                                  \
+  X(sel_getName, const char*(Sel))                                                       \
+  X(objc_msg_lookup, Imp(Id, Sel))                                                       \
+  X(objc_msg_lookup_super, Imp(Super*, Sel))                                             \
+  X(objc_msgSend, uintptr_t(Id, Sel))                                                    \
+  X(objc_msgSendSuper, uintptr_t(Super*, Sel))                                           \
+  X(objc_allocateClassPair, Class(Class, const char*, size_t))                           \
+  X(objc_registerClassPair, void(Class))                                                 \
+  X(objc_disposeClassPair, void(Class))                                                  \
+  X(objc_duplicateClass, Class(Class, const char*, size_t))                              \
+  X(objc_lookUpClass, Class(const char*))                                                \
+  X(objc_opt_isKindOfClass, Bool(Id, Class))                                             \
+  X(class_getName, const char*(Class))                                                   \
+  X(class_getSuperclass, Class(Class))                                                   \
+  X(class_setSuperclass, Class(Class, Class))                                            \
+  X(class_isMetaClass, Bool(Class))                                                      \
+  X(class_getInstanceSize, size_t(Class))                                                \
+  X(class_addMethod, Bool(Class, Sel, Imp, const char*))                                 \
+  X(class_replaceMethod, Imp(Class, Sel, Imp, const char*))                              \
+  X(class_getMethodImplementation, Imp(Class, Sel))                                      \
+  X(class_respondsToSelector, Bool(Class, Sel))                                          \
+  X(class_getInstanceMethod, Method(Class, Sel))                                         \
+  X(class_getClassMethod, Method(Class, Sel))                                            \
+  X(class_copyMethodList, Method*(Class, unsigned*))                                     \
+  X(method_getName, Sel(Method))                                                         \
+  X(method_getImplementation, Imp(Method))                                               \
+  X(method_setImplementation, Imp(Method, Imp))                                          \
+  X(method_exchangeImplementations, void(Method, Method))                                \
+  X(method_getTypeEncoding, const char*(Method))                                         \
+  X(method_getNumberOfArguments, unsigned(Method))                                       \
+  X(method_copyReturnType, char*(Method))                                                \
+  X(method_copyArgumentType, char*(Method, unsigned))                                    \
+  X(method_getReturnType, void(Method, char*, size_t))                                   \
+  X(method_getArgumentType, void(Method, unsigned, char*, size_t))                       \
+  X(objc_sizeof_type, int(const char*))                                                  \
+  X(objc_alignof_type, int(const char*))                                                 \
+  X(objc_skip_typespec, const char*(const char*))                                        \
+  X(class_addIvar, Bool(Class, const char*, size_t, uint8_t, const char*))               \
+  X(class_getInstanceVariable, Ivar(Class, const char*))                                 \
+  X(class_copyIvarList, Ivar*(Class, unsigned*))                                         \
+  X(ivar_getName, const char*(Ivar))                                                     \
+  X(ivar_getOffset, ptrdiff_t(Ivar))                                                     \
+  X(class_addProtocol, Bool(Class, Protocol))                                            \
+  X(class_conformsToProtocol, Bool(Class, Protocol))                                     \
+  X(class_copyProtocolList, Protocol*(Class, unsigned*))                                 \
+  X(protocol_getName, const char*(Protocol))                                             \
+  X(class_addProperty, Bool(Class, const char*, const PropertyAttribute*, unsigned))     \
+  X(class_replaceProperty, void(Class, const char*, const PropertyAttribute*, unsigned)) \
+  X(class_getProperty, Property(Class, const char*))                                     \
+  X(class_copyPropertyList, Property*(Class, unsigned*))                                 \
+  X(property_getName, const char*(Property))                                             \
+  X(property_copyAttributeValue, char*(Property, const char*))                           \
+  X(objcref_inspectClass, void(Class, ClassInfo*))                                       \
+  X(objcref_inspectObject, void(Id, ObjectInfo*))
+// clang-format on
+
+struct Api {
+#define X(name, type) std::add_pointer_t<type> name = nullptr;
+  OBJCFUZZ_API(X)
+#undef X
+};
+
+}  // namespace objcfuzz
