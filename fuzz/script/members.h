@@ -36,7 +36,7 @@ inline constexpr uint32_t kIvars = kFirstIvar * 7;
 inline constexpr uint32_t kOfCategory = kDealloc - 1;
 inline constexpr uint32_t kOfClass = (kFirstIvar << 3) - 1;
 inline constexpr uint32_t kOfDynamicClass =
-    kOfClass & ~(kTwice | kProtocols | kProperties | kForbidsAssociations | kIvars);
+    kOfClass & ~(kTwice | kProtocols | kProperties | kCxx | kForbidsAssociations | kIvars);
 }  // namespace member
 
 inline constexpr uint16_t kHotSelectors = 4;

@@ -25,6 +25,9 @@ inline constexpr uint32_t kLoading = 1U << 6;
 inline constexpr uint32_t kAccessors = 1U << 7;
 inline constexpr uint32_t kWeak = 1U << 8;
 inline constexpr uint32_t kEncodings = 1U << 9;
+inline constexpr int kCount = 16;
+// An operation that is only a guest in an area appears in few of its scripts.
+constexpr uint32_t Guest(uint32_t areas) { return areas << kCount; }
 }  // namespace area
 
 // What a reference operand may name.
@@ -54,6 +57,8 @@ struct Operand {
   // References: the `may` bits. One that defines a variable stands before the equals sign.
   uint8_t kinds = 0;
   bool defines = false;
+  // References and names: 0 (nil, or the null key) is defined only in Apple's profile.
+  bool zero_is_apple_only = false;
   // Names (prefix and number) and counts: the range. Most generated names are at most `hot`.
   std::string_view prefix;
   uint16_t first = 1;
@@ -63,12 +68,60 @@ struct Operand {
   std::span<const Word> words;
   uint32_t allowed_members = 0;
 
+  bool is_optional() const { return form == Form::kChoice || form == Form::kMembers; }
   uint32_t Read(const Step& step) const;
   void Write(Step& step, uint32_t value) const;
   bool Accepts(uint32_t value) const;
   // Maps any number to one that is accepted, and each accepted one to itself.
   uint32_t Normalise(uint32_t value) const;
 };
+
+inline uint32_t Operand::Read(const Step& step) const {
+  switch (field) {
+    case Field::kTarget:
+      return step.target.bits();
+    case Field::kValue:
+      return step.value.bits();
+    case Field::kName:
+      return step.name;
+    case Field::kOtherName:
+      return step.other_name;
+    case Field::kMode:
+      return step.mode;
+    case Field::kCount:
+      return step.count;
+    case Field::kMembers:
+      return step.members;
+  }
+  return 0;
+}
+
+inline void Operand::Write(Step& step, uint32_t value) const {
+  const auto narrow = static_cast<uint16_t>(value);
+  switch (field) {
+    case Field::kTarget:
+      step.target = Ref::FromBits(value);
+      break;
+    case Field::kValue:
+      step.value = Ref::FromBits(value);
+      break;
+    case Field::kName:
+      step.name = narrow;
+      break;
+    case Field::kOtherName:
+      step.other_name = narrow;
+      break;
+    case Field::kMode:
+      step.mode = narrow;
+      break;
+    case Field::kCount:
+      step.count = narrow;
+      break;
+    case Field::kMembers:
+      step.members = value;
+      break;
+  }
+}
 
 // Which steps may stand in an operation's block.
 enum class Block : uint8_t { kNone, kSteps, kRecords };

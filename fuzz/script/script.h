@@ -68,6 +68,7 @@ enum class Op : uint8_t {
   kGraph = 51,
   kKindOf = 52,
   kInspectClass = 53,
+  kMissingClass = 54,
 
   kAddMethod = 60,
   kReplaceMethod = 61,
@@ -133,6 +134,10 @@ struct Step {
 };
 
 using Script = std::vector<Step>;
+
+inline auto At(Script& script, size_t index) {
+  return script.begin() + static_cast<ptrdiff_t>(index);
+}
 
 // The index just past the step at `index` and its block.
 inline size_t BlockEnd(std::span<const Step> script, size_t index) {

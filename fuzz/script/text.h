@@ -35,7 +35,9 @@ class ScriptError : public std::runtime_error {
   uint32_t line_;
 };
 
-// Throws ScriptError.
+// These throw ScriptError.
+void RefuseNewerVersion(uint32_t version, uint32_t line);
+void RefuseOversize(size_t bytes);
 ParsedScript ParseText(std::string_view text);
 
 std::string PrintRef(Ref ref, const VariableNames& names = {});

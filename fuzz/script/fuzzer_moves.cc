@@ -1,0 +1,131 @@
+#include "script/fuzzer_moves.h"
+
+#include <algorithm>
+
+#include "script/generator.h"
+
+namespace objcfuzz {
+namespace {
+
+constexpr uint32_t kLongestGenerated = 160;
+constexpr size_t kLongestMutated = 400;
+// Random scripts alone find most faults, and cost no corpus entry.
+constexpr uint32_t kFreshScriptPercent = 35;
+constexpr uint32_t kLongestRun = 8;
+
+struct Mutation {
+  Generator& generator;
+  Random& random;
+  Script& script;
+
+  size_t AnyStep() { return random.Below(script.size()); }
+  size_t EndOfRun(size_t first) {
+    const size_t last = first + random.Below(random.Between(1, kLongestRun));
+    return BlockEnd(script, std::min(last, script.size() - 1));
+  }
+
+  void InsertAt(size_t position, uint32_t count) {
+    // Join the block that the step before opens or stands in, or else the top level.
+    uint8_t depth = position < script.size() ? script[position].depth : 0;
+    if (position > 0 && script[position - 1].depth > depth && random.Percent(50)) {
+      depth = script[position - 1].depth;
+    }
+    Block block = Block::kSteps;
+    for (size_t i = position; depth > 0 && i-- > 0;) {
+      if (script[i].depth >= depth) continue;
+      block = OperationOf(script[i].op).block;
+      break;
+    }
+    generator.Start(random, script, position);
+    const size_t old_size = script.size();
+    while (count-- > 0) generator.Append(script, depth, block);
+    std::rotate(At(script, position), At(script, old_size), script.end());
+  }
+  void Insert() { InsertAt(random.Below(script.size() + 1), random.Between(1, 4)); }
+  void Extend() { InsertAt(script.size(), random.Between(4, kLongestGenerated / 3)); }
+
+  void Erase() {
+    const size_t first = AnyStep();
+    script.erase(At(script, first), At(script, EndOfRun(first)));
+  }
+
+  void ChangeOperand() {
+    const size_t index = AnyStep();
+    Step& step = script[index];
+    const std::vector<Operand>& operands = OperationOf(step.op).operands;
+    if (operands.empty()) return;
+    const Operand& operand = random.Pick(operands);
+    if (operand.defines) return;
+    generator.Start(random, script, index);
+    uint32_t value = generator.DrawOperand(operand, step);
+    if (operand.form == Operand::Form::kMembers) {
+      const uint32_t bit = 1U << random.Below(operand.words.size());
+      value = (step.members & ~bit) | (value & static_cast<uint32_t>(random.Next()));
+    }
+    operand.Write(step, value);
+  }
+
+  void Repeat() {
+    const size_t first = AnyStep();
+    const size_t end = EndOfRun(first);
+    const size_t position = random.Between(end, script.size());
+    const size_t old_size = script.size();
+    for (size_t i = first; i < end; ++i) script.push_back(script[i]);
+    std::rotate(At(script, position), At(script, old_size), script.end());
+  }
+
+  void Move() {
+    const size_t first = AnyStep();
+    const size_t end = BlockEnd(script, first);
+    const size_t position = random.Below(script.size() + 1);
+    if (position < first) std::rotate(At(script, position), At(script, first), At(script, end));
+    if (position > end) std::rotate(At(script, first), At(script, end), At(script, position));
+  }
+};
+
+constexpr void (Mutation::* kMutations[])() = {
+    &Mutation::Insert, &Mutation::Insert,        &Mutation::Insert,
+    &Mutation::Extend, &Mutation::ChangeOperand, &Mutation::ChangeOperand,
+    &Mutation::Erase,  &Mutation::Repeat,        &Mutation::Move,
+};
+
+void Finish(Script& script) {
+  if (script.size() > kLongestMutated) script.resize(kLongestMutated);
+  RepairNesting(script);
+}
+
+}  // namespace
+
+FuzzerMoves::FuzzerMoves(const Target& target, Features features)
+    : generator_(std::make_unique<Generator>(target, features)) {}
+
+FuzzerMoves::~FuzzerMoves() = default;
+
+void FuzzerMoves::Generate(Random& random, Script& script) {
+  script.clear();
+  generator_->Start(random, script, 0);
+  const uint32_t length = random.Between(4, kLongestGenerated);
+  while (script.size() < length) generator_->Append(script, 0, Block::kSteps);
+}
+
+void FuzzerMoves::Mutate(Random& random, Script& script) {
+  if (script.empty() || random.Percent(kFreshScriptPercent)) return Generate(random, script);
+  Mutation mutation{*generator_, random, script};
+  for (uint32_t left = random.Between(1, 3); left > 0 && !script.empty(); --left) {
+    (mutation.*random.Pick(kMutations))();
+  }
+  Finish(script);
+}
+
+// Both scripts name their variables alike, so the other's steps act on this one's objects.
+void FuzzerMoves::CrossOver(Random& random, Script& script, const Script& other) {
+  if (other.empty()) return Mutate(random, script);
+  const size_t first = random.Below(other.size());
+  const auto piece = std::span(other).subspan(first, random.Between(1, other.size() - first));
+  script.insert(At(script, random.Below(script.size() + 1)), piece.begin(), piece.end());
+  Finish(script);
+}
+
+void FuzzerMoves::SetDamping(Op op, uint32_t divisor) { generator_->SetDamping(op, divisor); }
+
+}  // namespace objcfuzz

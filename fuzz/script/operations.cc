@@ -1,0 +1,127 @@
+#include "script/operations.h"
+
+#include <array>
+#include <bit>
+
+#include "script/members.h"
+
+namespace objcfuzz {
+namespace {
+
+// 0 for a reference that no script may hold.
+uint8_t KindBit(Ref ref) {
+  const uint32_t index = ref.index();
+  const bool is_script_class = index >= kFirstScriptClass && index < kMaxClasses;
+  switch (ref.kind()) {
+    case Ref::kNil:
+      return index == 0 ? may::kNil : 0;
+    case Ref::kObject:
+      return index < kMaxObjects ? may::kObject : 0;
+    case Ref::kClass:
+      if (index < std::size(kBuiltInClasses)) return may::kBuiltInClass;
+      return is_script_class ? may::kClass : 0;
+    case Ref::kMetaclass:
+      return is_script_class ? may::kMetaclass : 0;
+    case Ref::kTagged:
+      return index < kTaggedPointers ? may::kTagged : 0;
+    default:
+      return 0;
+  }
+}
+
+// Arbitrary bytes should name few variables, or no two steps would meet.
+Ref NearbyReference(uint8_t kinds, uint32_t number) {
+  const uint32_t index = number % 4;
+  if (kinds & may::kObject) return {Ref::kObject, index + 1};
+  if (kinds & may::kBuiltInClass) return {Ref::kClass, index};
+  return {Ref::kClass, kFirstScriptClass + index};
+}
+
+Feature FeatureOf(const Operand& operand, uint32_t value, Features features) {
+  if (value == 0 && operand.zero_is_apple_only) return Feature::kAppleProfile;
+  if (operand.form == Operand::Form::kChoice) return operand.words[value].needs;
+  if (operand.form == Operand::Form::kReference) {
+    const Ref ref = Ref::FromBits(value);
+    if (ref.kind() == Ref::kTagged) return Feature::kTaggedPointers;
+    if (ref.is_built_in()) return kBuiltInClasses[ref.index()].needs;
+  }
+  if (operand.form == Operand::Form::kMembers) {
+    for (uint32_t rest = value; rest != 0; rest &= rest - 1) {
+      const Feature needs = operand.words[std::countr_zero(rest)].needs;
+      if (!features.Has(needs)) return needs;
+    }
+  }
+  return Feature::kCore;
+}
+
+}  // namespace
+
+bool Operand::Accepts(uint32_t value) const {
+  switch (form) {
+    case Form::kReference:
+      return (KindBit(Ref::FromBits(value)) & kinds) != 0;
+    case Form::kName:
+    case Form::kCount:
+      return value >= first && value <= last;
+    case Form::kChoice:
+      return value < words.size();
+    case Form::kMembers:
+      return (value & ~allowed_members) == 0;
+  }
+  return false;
+}
+
+uint32_t Operand::Normalise(uint32_t value) const {
+  if (Accepts(value)) return value;
+  switch (form) {
+    case Form::kReference:
+      return NearbyReference(kinds, value).bits();
+    case Form::kName:
+    case Form::kCount:
+      return first + value % (hot - first + 1);
+    case Form::kChoice:
+      return value % words.size();
+    case Form::kMembers:
+      return value & allowed_members;
+  }
+  return 0;
+}
+
+bool FitsIn(Op op, Block block) {
+  if (block == Block::kRecords) {
+    return op == Op::kClass || op == Op::kCategory || op == Op::kCategoryMany;
+  }
+  return block == Block::kSteps;
+}
+
+std::optional<Feature> MissingFeature(const Step& step, Features features) {
+  const Operation& operation = OperationOf(step.op);
+  if (!features.Has(operation.needs)) return operation.needs;
+  for (const Operand& operand : operation.operands) {
+    const Feature needs = FeatureOf(operand, operand.Read(step), features);
+    if (!features.Has(needs)) return needs;
+  }
+  const bool allocates = step.op == Op::kDynamicClass || step.op == Op::kAllocateClass;
+  if (allocates && !step.value && !features.Has(Feature::kDynamicRoots)) {
+    return Feature::kDynamicRoots;
+  }
+  return std::nullopt;
+}
+
+void RepairNesting(Script& script) {
+  std::array<Block, kMaxDepth + 2> open{Block::kSteps};
+  int deepest = 0;
+  size_t kept = 0;
+  for (Step step : script) {
+    int depth = step.op == Op::kNextScript ? 0 : std::min<int>(step.depth, deepest);
+    while (depth >= 0 && !FitsIn(step.op, open[depth])) --depth;
+    if (depth < 0) continue;
+    step.depth = static_cast<uint8_t>(depth);
+    open[depth + 1] = OperationOf(step.op).block;
+    deepest = open[depth + 1] == Block::kNone ? depth : std::min<int>(depth + 1, kMaxDepth);
+    script[kept++] = step;
+  }
+  script.resize(kept);
+}
+
+}  // namespace objcfuzz

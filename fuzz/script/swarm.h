@@ -1,0 +1,35 @@
+// Swarm testing: each script draws on a random subset of the operations and of their operands, so
+// that the few that remain meet each other often.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "script/feature.h"
+#include "script/random.h"
+#include "script/script.h"
+#include "script/targets.h"
+
+namespace objcfuzz {
+
+struct Swarm {
+  // Each operation fills slots in proportion to its weight.
+  std::array<Op, 512> operations;
+  // Bits that are clear switch off that choice, or that member.
+  uint32_t choices;
+  uint32_t members;
+  uint32_t built_in_classes;
+  // How many names of each sort, live objects and classes the script keeps to.
+  uint8_t names;
+  uint8_t objects;
+  uint8_t classes;
+  // Chances in 100: of nil, of a class or tagged pointer where an object would do, and of reusing
+  // the operands of a recent step.
+  uint8_t nil_percent;
+  uint8_t unusual_percent;
+  uint8_t echo_percent;
+};
+
+Swarm DrawSwarm(const Target& target, Features features, Random& random);
+
+}  // namespace objcfuzz

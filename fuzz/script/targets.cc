@@ -1,0 +1,37 @@
+#include "script/targets.h"
+
+#include <algorithm>
+
+#include "script/operations.h"
+
+namespace objcfuzz {
+namespace {
+
+using namespace area;
+
+constexpr Target kTargets[] = {
+    {"associations", "Associated objects, reference counts, pools and dealloc",
+     kObjects | kLifetimes | kAssociations, Feature::kAssociations},
+    {"categories", "Category attachment, method lists and caches",
+     kObjects | kCategories | kMethods},
+    {"classes", "The class graph, lookup, method changes, ivars, protocols and properties",
+     kObjects | kClasses | kMethods},
+    {"loading", "Images, realization, +load and +initialize", kObjects | kLoading},
+    {"accessors", "Property accessors and strong stores", kObjects | kLifetimes | kAccessors,
+     Feature::kAccessors},
+    {"weak", "Weak references", kObjects | kLifetimes | kWeak, Feature::kWeak},
+    {"mixed", "All of these together",
+     kObjects | kLifetimes | kAssociations | kMethods | kCategories | kClasses | kLoading |
+         kAccessors | kWeak},
+};
+
+}  // namespace
+
+std::span<const Target> Targets() { return kTargets; }
+
+const Target* FindTarget(std::string_view name) {
+  const Target* found = std::ranges::find(kTargets, name, &Target::name);
+  return found == std::end(kTargets) ? nullptr : found;
+}
+
+}  // namespace objcfuzz

@@ -1,0 +1,62 @@
+#include "script/tokens.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cstdio>
+
+#include "script/spelling.h"
+#include "script/text.h"
+
+namespace objcfuzz {
+
+std::vector<Token> Tokenize(std::string_view text) {
+  if (text.find('\0') != std::string_view::npos) {
+    throw ScriptError(0, "this has NUL bytes, as UTF-16 does; save the script as UTF-8");
+  }
+  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
+  std::vector<Token> tokens;
+  uint32_t line = 1;
+  while (!text.empty()) {
+    size_t length = 1;
+    if (text[0] == '#') {
+      length = text.find_first_of("\r\n");
+    } else if (text[0] == '\n' || text[0] == '\r') {
+      if (text.starts_with("\r\n")) length = 2;
+      if (!tokens.empty() && tokens.back().text != "\n") tokens.push_back({"\n", line});
+      ++line;
+    } else if (text[0] == ';') {
+      tokens.push_back({"\n", line});
+    } else if (text[0] != ' ' && text[0] != '\t') {
+      length = std::max<size_t>(1, text.find_first_of(" \t\r\n;#{}="));
+      tokens.push_back({text.substr(0, length), line});
+    }
+    text.remove_prefix(std::min(length, text.size()));
+  }
+  tokens.push_back({"\n", line});
+  return tokens;
+}
+
+std::optional<uint32_t> NumberAfter(std::string_view prefix, std::string_view word) {
+  if (Lowercase(word.substr(0, prefix.size())) != Lowercase(prefix)) return std::nullopt;
+  uint32_t number = 0;
+  const char* const end = word.data() + word.size();
+  const auto [stop, error] = std::from_chars(word.data() + prefix.size(), end, number);
+  if (error != std::errc() || stop != end) return std::nullopt;
+  return number;
+}
+
+std::string Quoted(std::string_view word) {
+  constexpr size_t kLongestShown = 40;
+  std::string shown = "'";
+  for (const char c : word.substr(0, kLongestShown)) {
+    std::array<char, 5> piece{c};
+    if (c < ' ' || c > '~') {
+      std::snprintf(piece.data(), piece.size(), "\\x%02x", static_cast<unsigned char>(c));
+    }
+    shown += piece.data();
+  }
+  return shown + (word.size() > kLongestShown ? "...'" : "'");
+}
+
+}  // namespace objcfuzz
