@@ -51,6 +51,7 @@ struct ClassSpec {
   ClassLink superclass;
   MemberSpecs members;
   // Laid out as if the superclass were one pointer in size, so a larger one makes them slide.
+  // As in compiled code, a root also declares "isa", ahead of these.
   std::vector<IvarSpec> ivars;
   bool forbids_associations = false;
 };

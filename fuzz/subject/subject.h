@@ -56,8 +56,9 @@ class SubjectError : public std::runtime_error {
 
 std::vector<std::string> FamilyNames();
 
-// Opens a shared library for good. An empty `family` is told from the library's symbols. Throws
-// SubjectError, with the reason, if it does not load or is no Objective-C runtime.
+// Opens a shared library for good, or the running program if `library` is empty. An empty `family`
+// is told from the library's symbols. Throws SubjectError, with the reason, if it does not load or
+// is no Objective-C runtime.
 std::unique_ptr<Subject> OpenSubject(const std::string& library, std::string_view family);
 
 }  // namespace objcfuzz
