@@ -28,6 +28,8 @@ inline constexpr uint32_t kCxx = 1U << 21;
 inline constexpr uint32_t kCustomCounting = 1U << 22;
 inline constexpr uint32_t kForbidsAssociations = 1U << 23;
 inline constexpr uint32_t kFirstIvar = 1U << 24;  // i1 to i3
+// The buffer with the name is overwritten once objc_allocateClassPair has returned.
+inline constexpr uint32_t kTransientName = 1U << 27;
 
 inline constexpr uint32_t kNamedMethods = 0xff;
 inline constexpr uint32_t kProtocols = kFirstProtocol * 7;
@@ -36,7 +38,8 @@ inline constexpr uint32_t kIvars = kFirstIvar * 7;
 inline constexpr uint32_t kOfCategory = kDealloc - 1;
 inline constexpr uint32_t kOfClass = (kFirstIvar << 3) - 1;
 inline constexpr uint32_t kOfDynamicClass =
-    kOfClass & ~(kTwice | kProtocols | kProperties | kCxx | kForbidsAssociations | kIvars);
+    kTransientName |
+    (kOfClass & ~(kTwice | kProtocols | kProperties | kCxx | kForbidsAssociations | kIvars));
 }  // namespace member
 
 inline constexpr uint16_t kHotSelectors = 4;

@@ -75,6 +75,7 @@ inline constexpr Word kMemberWords[] = {
     {"i1", 15, Feature::kCompiledIvars},
     {"i2", 15, Feature::kCompiledIvars},
     {"i3", 10, Feature::kCompiledIvars},
+    {"transient_name", 15},
 };
 
 constexpr Operand Reference(Field field, std::string_view label, uint8_t kinds) {

@@ -1,0 +1,59 @@
+// Makes calls into the subject. It knows nothing of what they should return.
+#pragma once
+
+#include <cstdlib>
+#include <span>
+#include <vector>
+
+#include "check/world.h"
+
+namespace objcfuzz {
+
+// Holds what a reply points to.
+struct ReplyStorage {
+  std::vector<Item> items;
+  ObjectFacts object_facts;
+  ClassFacts class_facts;
+};
+
+struct Invocation {
+  World& world;
+  const Api& api;
+  const Call& call;
+  Id target;
+  Id value;
+  ReplyStorage& storage;
+
+  Reply Returned(const void* pointer) const {
+    return {.ref = world.Identify(pointer), .number = reinterpret_cast<uintptr_t>(pointer)};
+  }
+};
+
+struct Caller {
+  Op op;
+  Reply (*make)(const Invocation&);
+};
+
+std::span<const Caller> ObjectCallers();
+std::span<const Caller> WeakCallers();
+std::span<const Caller> ClassCallers();
+std::span<const Caller> MethodCallers();
+std::span<const Caller> MetadataCallers();
+
+// An operation with no caller, such as a hook, does nothing here.
+Reply Perform(World& world, const Call& call, ReplyStorage& storage);
+
+// Calls `visit` on each item of a list that a runtime has copied, and frees it. Returns whether it
+// was null-terminated, or null and empty.
+template <typename Handle, typename Visit>
+bool VisitCopiedList(Handle* (*copy)(Class, unsigned*), Class cls, Visit visit) {
+  unsigned count = ~0U;
+  Handle* list = copy(cls, &count);
+  if (!list) return count == 0;
+  for (unsigned i = 0; i < count; ++i) visit(list[i]);
+  const bool well_formed = count > 0 && !list[count];
+  std::free(static_cast<void*>(list));
+  return well_formed;
+}
+
+}  // namespace objcfuzz

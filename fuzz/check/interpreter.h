@@ -1,0 +1,84 @@
+// Runs a script's steps, and feeds the oracle as it goes.
+#pragma once
+
+#include <compare>
+#include <span>
+
+#include "check/calls.h"
+#include "check/runner.h"
+#include "check/world.h"
+#include "oracle/oracle.h"
+
+namespace objcfuzz {
+
+inline constexpr Refusal kOutOfBodies = "a script can define only about 2000 methods";
+
+class Interpreter final : public Host {
+ public:
+  Interpreter(Subject& subject, Progress& progress, RunObserver& observer);
+
+  void Run(const Script& script, const RunOptions& options);
+  bool worn_out() const;
+
+  void Observe(const Callback& callback) override;
+  bool Fire(Op hook, Ref target) override;
+  void Make(const Call& call) override;
+
+ private:
+  struct HookKey {
+    Op op;
+    Ref target;
+    friend auto operator<=>(HookKey, HookKey) = default;
+  };
+
+  void RunBlock(size_t first, size_t end);
+  // These return why the step cannot run, or null once it has.
+  Refusal RunStep(size_t index);
+  Refusal Lack(const Step& step);
+  // Makes the call if the oracle allows it.
+  Refusal Attempt(const Step& step, size_t bodies = 0);
+  Refusal RunClassAllocation(const Step& step);
+  void RunHook(size_t index);
+  void Report(size_t index, Refusal refusal);
+  void EndScript();
+  void Begin(const Call& call);
+  void Finish(const Reply& reply, const Step& outer_call);
+  void ReportViolations();
+
+  // In images.cc.
+  Refusal RunImage(size_t first, size_t end, Linking linking);
+  Refusal Declare(const Step& step, size_t place, Vector<Call>& records);
+
+  // In bulk.cc.
+  Refusal RunBulk(const Step& step);
+  Refusal RunBulkPart(const Step& step, uint16_t i);
+  Refusal NewUnnamed(Ref cls, Ref& object);
+
+  // In sweep.cc.
+  void Sweep();
+  void SweepReads();
+  void SweepOwners();
+  void Empty(Ref owner);
+  void SweepStep(const Step& step);
+
+  Progress& progress_;
+  RunObserver& observer_;
+  const Features features_;
+  const bool has_every_feature_;
+  World world_;
+  Oracle oracle_;
+  const Model& model_ = oracle_.model();
+  ReplyStorage storage_;
+  // Callbacks are ignored while the built-in classes are set up.
+  bool checking_ = false;
+
+  std::span<const Step> script_;
+  RunOptions options_;
+  std::string refusal_text_;
+  Map<HookKey, Vector<size_t>> hooks_;
+  Vector<Ref> crowd_;
+  size_t crowd_released_ = 0;
+  uint16_t last_weak_variable_ = 0;
+};
+
+}  // namespace objcfuzz

@@ -1,0 +1,60 @@
+// The standard containers, on an allocator that recycles small blocks. A sanitizer's malloc would
+// otherwise take most of a run's time.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <new>
+#include <utility>
+#include <vector>
+
+namespace objcfuzz {
+
+// Each thread has lists of its own, and never returns their blocks to the system.
+class BlockRecycler {
+ public:
+  static void* Take(size_t bytes) {
+    if (bytes > kLargest) return ::operator new(bytes);
+    void*& head = ListFor(bytes);
+    if (!head) return ::operator new((bytes + kGrain - 1) / kGrain * kGrain);
+    return std::exchange(head, *static_cast<void**>(head));
+  }
+  static void Give(void* block, size_t bytes) {
+    if (bytes > kLargest) return ::operator delete(block);
+    *static_cast<void**>(block) = std::exchange(ListFor(bytes), block);
+  }
+
+ private:
+  static constexpr size_t kGrain = 16;
+  static constexpr size_t kLargest = 1024;
+  static void*& ListFor(size_t bytes) { return lists_[(bytes + kGrain - 1) / kGrain]; }
+
+  [[gnu::tls_model("initial-exec")]]
+  static inline thread_local std::array<void*, kLargest / kGrain + 1> lists_{};
+};
+
+template <typename T>
+struct RecyclingAllocator {
+  using value_type = T;
+  RecyclingAllocator() = default;
+  template <typename Other>
+  explicit(false) RecyclingAllocator(const RecyclingAllocator<Other>& /*other*/) {}
+  T* allocate(size_t count) { return static_cast<T*>(BlockRecycler::Take(sizeof(T[1]) * count)); }
+  void deallocate(T* block, size_t count) { BlockRecycler::Give(block, sizeof(T[1]) * count); }
+  friend bool operator==(RecyclingAllocator, RecyclingAllocator) { return true; }
+};
+
+template <typename Key, typename Value>
+using Map = std::map<Key, Value, std::less<Key>, RecyclingAllocator<std::pair<const Key, Value>>>;
+template <typename T>
+using Vector = std::vector<T, RecyclingAllocator<T>>;
+
+template <typename Container, typename Key>
+auto* Find(Container& map, const Key& key) {
+  const auto found = map.find(key);
+  return found == map.end() ? nullptr : &found->second;
+}
+
+}  // namespace objcfuzz
