@@ -227,7 +227,7 @@ size_t BodiesNeeded(const Call& call, Features features) {
 }
 
 MemberSpecs DescribeMembers(World& described, const Call& call) {
-  constexpr const char* kPropertyNames[] = {"p1", "p2"};
+  constexpr const char* kNames[] = {"p1", "p2"};
   const uint32_t members = MembersOf(call, described.subject.features());
   MemberSpecs specs;
   Body body = call.body;
@@ -244,10 +244,10 @@ MemberSpecs DescribeMembers(World& described, const Call& call) {
     const char* ivar = described.Keep("v" + std::to_string(call.body));
     for (uint16_t i = 0; i < kCompiledProperties; ++i) {
       if (members & member::kFirstProperty << i)
-        specs.properties.push_back({kPropertyNames[i], ivar});
+        specs.properties.push_back({kNames[i], ivar});
     }
     if (members & member::kFirstClassProperty)
-      specs.class_properties.push_back({kPropertyNames[0], ivar});
+      specs.class_properties.push_back({kNames[0], ivar});
   }
   if (call.op == Op::kCategory) return specs;
   const bool custom = call.value ? described.custom_counting[call.value.index()]

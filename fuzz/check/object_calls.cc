@@ -8,6 +8,7 @@
 #include <cstring>
 #include <numeric>
 #include <system_error>
+#include <utility>
 
 #include "check/calls.h"
 #include "script/addresses.h"
