@@ -1,0 +1,82 @@
+// Triage on a thread of its own, while fuzzing goes on.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <exception>
+#include <list>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "cli/runtime.h"
+#include "execute/triage.h"
+
+namespace objcfuzz {
+
+// A candidate and where it came from.
+struct Lead {
+  Candidate candidate;
+  const Runtime* runtime = nullptr;
+  std::string target;
+  double seconds = 0;
+  // Where it is saved, if it is the first with its signature.
+  std::string pending_file;
+};
+
+struct Triaged {
+  Lead lead;
+  std::optional<Finding> finding;
+};
+
+class TriageQueue {
+ public:
+  using Clock = std::chrono::steady_clock;
+
+  TriageQueue() : thread_([this] { Work(); }) {}
+  ~TriageQueue();
+
+  // Failures unlike any before go first. One whose signature has been triaged waits, twice as long
+  // each time, and gives way to a later one like it.
+  void Add(Lead lead);
+  // Throws whatever stopped the thread.
+  std::vector<Triaged> TakeResults();
+  // The thread is using a core.
+  bool busy() const { return busy_; }
+
+  // Triages only what is new from now on, and cuts it short at the deadline.
+  void Close(Clock::time_point deadline);
+  bool finished() const { return finished_; }
+
+ private:
+  struct Record {
+    int times = 0;
+    Clock::time_point not_before;
+  };
+
+  void Work();
+  std::optional<Lead> Next();
+  std::list<Lead>::iterator Best();
+  bool closed() const { return deadline_.load() != Clock::time_point::max(); }
+
+  std::atomic<Clock::time_point> deadline_ = Clock::time_point::max();
+  std::atomic<bool> busy_ = false;
+  std::atomic<bool> finished_ = false;
+
+  // Guards what follows. It is never held during a run.
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::list<Lead> waiting_;
+  std::map<std::string, Record> by_signature_;
+  std::map<std::string, int> by_identity_;
+  std::vector<Triaged> results_;
+  std::exception_ptr error_;
+
+  std::thread thread_;
+};
+
+}  // namespace objcfuzz

@@ -1,0 +1,50 @@
+#include "targets/mutator.h"
+
+#include <algorithm>
+
+#include "script/binary.h"
+
+namespace objcfuzz {
+namespace {
+
+// An operation that ends one script in this many runs is generated half as often.
+constexpr uint64_t kHalvingRuns = 200;
+// No operation is ever left out: it may have a second fault.
+constexpr uint64_t kMaxDamping = 32;
+
+}  // namespace
+
+size_t Mutator::Mutate(std::span<const uint8_t> input, std::span<uint8_t> result, uint64_t seed) {
+  Random random(seed);
+  DecodeAnything(input, script_);
+  moves_.Mutate(random, script_);
+  return EncodeResult(result);
+}
+
+size_t Mutator::CrossOver(std::span<const uint8_t> first, std::span<const uint8_t> second,
+                          std::span<uint8_t> result, uint64_t seed) {
+  Random random(seed);
+  DecodeAnything(first, script_);
+  DecodeAnything(second, other_);
+  moves_.CrossOver(random, script_, other_);
+  return EncodeResult(result);
+}
+
+size_t Mutator::EncodeResult(std::span<uint8_t> result) const {
+  // An engine that is minimising may leave no room for the header, and takes no empty result.
+  return std::max(EncodeInto(script_, result), std::min<size_t>(result.size(), 1));
+}
+
+void Mutator::SteerAwayFrom(const Failure& fatal, const Script& script,
+                            const std::array<uint64_t, kOpCodes>& operation_counts) {
+  const Op step = fatal.step < script.size() ? script[fatal.step].op : fatal.call.op;
+  ++deaths_[static_cast<size_t>(fatal.hook.value_or(step))];
+  for (size_t code = 0; code < kOpCodes; ++code) {
+    if (deaths_[code] == 0 || !FindOperation(code)) continue;
+    const uint64_t runs = operation_counts[code] + deaths_[code];
+    const uint64_t divisor = std::min(1 + kHalvingRuns * deaths_[code] / runs, kMaxDamping);
+    moves_.SetDamping(static_cast<Op>(code), static_cast<uint32_t>(divisor));
+  }
+}
+
+}  // namespace objcfuzz

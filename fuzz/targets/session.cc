@@ -1,0 +1,101 @@
+#include "targets/session.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "check/state_counters.h"
+#include "script/binary.h"
+#include "subject/subject.h"
+
+namespace objcfuzz {
+namespace {
+
+// libFuzzer finds these by their section; other engines pass them by.
+[[gnu::section("__libfuzzer_extra_counters"),
+  gnu::used]] alignas(64) uint8_t extra_counters[kStateCounters];
+
+Session* active_session;
+
+}  // namespace
+
+Coverage FindCoverage() { return Coverage(extra_counters); }
+
+Session::Session(Subject& subject, const Target& target, const Coverage& coverage, Board& board,
+                 const Setup& setup)
+    : subject_(subject),
+      coverage_(coverage),
+      board_(board),
+      strict_(IsStrict(subject.family(), setup.strict)),
+      mutator_(target, subject.features()) {
+  if (setup.isolate || !subject.features().Has(Feature::kUnload)) {
+    executor_.emplace(subject, &coverage, &board.stage);
+  }
+}
+
+void Session::Activate() { active_session = this; }
+
+bool Session::Execute(std::span<const uint8_t> input) {
+  for (Order order; (order = board_.order.load(std::memory_order_relaxed)) != Order::kRun;) {
+    Obey(order);
+  }
+  board_.executions.store(board_.executions.load(std::memory_order_relaxed) + 1,
+                          std::memory_order_relaxed);
+  DecodeAnything(input, script_);
+  const bool keep = executor_ ? ExecuteForked() : ExecuteHere(input);
+  coverage_.Accumulate(board_.reached.data());
+  return keep;
+}
+
+bool Session::ExecuteHere(std::span<const uint8_t> input) {
+  board_.input_size = std::min(input.size(), board_.input.size());
+  std::copy_n(input.data(), board_.input_size, board_.input.data());
+  board_.in_script.store(true, std::memory_order_release);
+  if (!runner_) {
+    runner_.emplace(subject_, board_.stage.progress, static_cast<RunObserver&>(*this));
+    coverage_.Clear();
+  }
+  runner_->Run(script_);
+  board_.in_script.store(false, std::memory_order_release);
+  return true;
+}
+
+void Session::OnViolation(const Violation& violation) {
+  board_.in_script = false;
+  OnFailure(MismatchAt(board_.stage.progress, violation), script_, {}, {});
+  _exit(EXIT_FAILURE);
+}
+
+bool Session::ExecuteForked() {
+  const Outcome outcome =
+      executor_->Run(script_, {.isolation = Isolation::kReused, .hang_limit = kQuickHangLimit});
+  bool keep = true;
+  for (const Failure& failure : outcome.failures) {
+    OnFailure(failure, script_, executor_->history(), outcome.output);
+    // A runtime may differ from Apple's in nearly every script, which would starve the corpus.
+    keep = keep && failure.recoverable && !IsFinding(failure);
+  }
+  if (const Failure* fatal = outcome.fatal()) {
+    mutator_.SteerAwayFrom(*fatal, script_, executor_->progress().operation_counts);
+  }
+  return keep;
+}
+
+}  // namespace objcfuzz
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  return objcfuzz::active_session->Execute({data, size}) ? 0 : -1;
+}
+
+extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max_size,
+                                          unsigned seed) {
+  return objcfuzz::active_session->mutator().Mutate({data, size}, {data, max_size}, seed);
+}
+
+extern "C" size_t LLVMFuzzerCustomCrossOver(const uint8_t* first, size_t first_size,
+                                            const uint8_t* second, size_t second_size,
+                                            uint8_t* result, size_t max_size, unsigned seed) {
+  return objcfuzz::active_session->mutator().CrossOver({first, first_size}, {second, second_size},
+                                                       {result, max_size}, seed);
+}

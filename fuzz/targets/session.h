@@ -1,0 +1,56 @@
+// One target being fuzzed on one runtime, by whichever engine this program is linked with.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "check/runner.h"
+#include "execute/coverage.h"
+#include "execute/executor.h"
+#include "targets/mutator.h"
+#include "targets/protocol.h"
+
+namespace objcfuzz {
+
+// The counters of the loaded runtime, or else libFuzzer's extra counters. Call once, after loading.
+Coverage FindCoverage();
+
+class Session : private RunObserver {
+ public:
+  // `board` must be in shared memory.
+  Session(Subject& subject, const Target& target, const Coverage& coverage, Board& board,
+          const Setup& setup);
+
+  // The engine's entry points go to this session from now on.
+  void Activate();
+
+  // False if the input must stay out of the corpus.
+  bool Execute(std::span<const uint8_t> input);
+  Mutator& mutator() { return mutator_; }
+
+ protected:
+  // Called before a script while the board's order is not kRun.
+  virtual void Obey(Order /*order*/) {}
+  virtual void OnFailure(const Failure& failure, const Script& script, const Script& history,
+                         std::string_view output) = 0;
+  bool IsFinding(const Failure& failure) const { return strict_ || !IsDifference(failure); }
+
+ private:
+  bool ExecuteHere(std::span<const uint8_t> input);
+  bool ExecuteForked();
+  void OnViolation(const Violation& violation) override;
+
+  Subject& subject_;
+  const Coverage& coverage_;
+  Board& board_;
+  bool strict_;
+  Mutator mutator_;
+  Script script_;
+  // Only one of these is ever made.
+  std::optional<Runner> runner_;
+  std::optional<Executor> executor_;
+};
+
+}  // namespace objcfuzz
