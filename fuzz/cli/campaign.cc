@@ -173,7 +173,7 @@ class Campaign {
 
   void ShowProgress() {
     const size_t reached = fleet_->Tally(report_);
-    const double seconds = Seconds();
+    const double seconds = std::min(Seconds(), budget_);
     ShowStatus(fmt::format(
         "[{:.0f}/{:.0f} s] {} scripts ({}/s), coverage {}, {}{}", seconds, budget_,
         Grouped(report_.executions),
@@ -239,7 +239,7 @@ class Campaign {
   const OutputFolder folder_;
   Report report_;
   Ledger ledger_;
-  TriageQueue triage_;
+  TriageQueue triage_{known_};
   std::optional<Fleet> fleet_;
   LeakSearch leaks_;
   std::set<std::string> signatures_seen_;

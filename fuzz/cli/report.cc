@@ -125,9 +125,8 @@ std::vector<std::string> Notes(const Report& report) {
     notes.push_back(fmt::format("This known finding no longer fails: {}.", signature));
   }
   if (report.pending != 0) {
-    notes.push_back(
-        fmt::format("Time ran out before {} could be shrunk; the next run takes up {}/pending.",
-                    Counted(report.pending, "failure"), report.out));
+    notes.push_back(fmt::format("Not yet shrunk: {} in {}/pending, which the next run takes up.",
+                                Counted(report.pending, "failure"), report.out));
   }
   return notes;
 }

@@ -1,6 +1,7 @@
 #include "cli/triage_queue.h"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "cli/worker.h"
@@ -11,15 +12,10 @@ namespace {
 constexpr std::chrono::seconds kShrinkLimit{15};
 constexpr std::chrono::milliseconds kFirstBackOff{500};
 constexpr int kMaxDoublings = 12;
+// About 100 MB. Few failures need their history, and those come again.
+constexpr size_t kMaxWaitingHistory = 20 * kMaxSteps;
 
-std::string KeyOf(const Lead& lead) { return Signature(lead.candidate.failure); }
-
-std::string IdentityOf(const Lead& lead) {
-  Failure failure = lead.candidate.failure;
-  failure.hook.reset();
-  failure.relies_on.reset();
-  return Signature(failure);
-}
+bool IsLeakSearch(const Lead& lead) { return lead.candidate.failure.kind == FailureKind::kLeak; }
 
 }  // namespace
 
@@ -28,15 +24,34 @@ TriageQueue::~TriageQueue() {
   thread_.join();
 }
 
+TriageQueue::Waiting TriageQueue::Classify(Lead lead) {
+  Failure failure = lead.candidate.failure;
+  const std::string signature = Signature(failure);
+  // Shrinking may yet remove these.
+  failure.hook.reset();
+  failure.relies_on.reset();
+  const std::string rule(RuleLabel(failure));
+  const bool can_fail_run = lead.runtime->IsFinding(failure) && !known_.Contains(signature);
+  return {.lead = std::move(lead),
+          .signature = &by_signature_[signature],
+          .by_rule = &by_class_[rule],
+          .by_symptom = &by_class_[rule + "/" + failure.symptom],
+          .by_identity = &by_class_[Signature(failure)],
+          .can_fail_run = can_fail_run};
+}
+
 void TriageQueue::Add(Lead lead) {
   const std::lock_guard lock(mutex_);
-  const std::string key = KeyOf(lead);
-  const auto same = std::ranges::find(waiting_, key, KeyOf);
-  const bool is_leak_check = lead.candidate.failure.kind == FailureKind::kLeak;
-  if (same == waiting_.end() || !lead.pending_file.empty() || is_leak_check) {
-    waiting_.push_back(std::move(lead));
-  } else if (same->pending_file.empty()) {
-    *same = std::move(lead);
+  size_t history = lead.candidate.history.size();
+  for (const Waiting& other : waiting_) history += other.lead.candidate.history.size();
+  if (history > kMaxWaitingHistory) lead.candidate.history = Script();
+
+  Waiting added = Classify(std::move(lead));
+  const auto same = std::ranges::find(waiting_, added.signature, &Waiting::signature);
+  if (same == waiting_.end() || !added.lead.pending_file.empty() || IsLeakSearch(added.lead)) {
+    waiting_.push_back(std::move(added));
+  } else if (same->lead.pending_file.empty()) {
+    *same = std::move(added);
   }
   changed_.notify_one();
 }
@@ -53,23 +68,24 @@ void TriageQueue::Close(Clock::time_point deadline) {
   changed_.notify_one();
 }
 
-std::list<Lead>::iterator TriageQueue::Best() {
+std::list<TriageQueue::Waiting>::iterator TriageQueue::Best() {
+  const auto rank = [](const Waiting& each) {
+    const bool is_repeat = each.signature->times > 0 && each.lead.pending_file.empty();
+    return std::tuple(is_repeat, *each.by_symptom > 0, !each.can_fail_run, each.signature->times,
+                      *each.by_symptom, *each.by_rule, *each.by_identity,
+                      each.lead.candidate.failure.relies_on.has_value());
+  };
+  const Clock::time_point now = Clock::now();
   auto best = waiting_.end();
-  std::pair<int, int> best_rank;
-  for (auto lead = waiting_.begin(); lead != waiting_.end(); ++lead) {
-    const Record& record = by_signature_[KeyOf(*lead)];
-    const bool is_new = record.times == 0 || !lead->pending_file.empty();
-    if (!is_new && (closed() || Clock::now() < record.not_before)) continue;
-    const std::pair rank(record.times, by_identity_[IdentityOf(*lead)]);
-    if (best == waiting_.end() || rank < best_rank) {
-      best = lead;
-      best_rank = rank;
-    }
+  for (auto each = waiting_.begin(); each != waiting_.end(); ++each) {
+    const bool is_repeat = std::get<0>(rank(*each));
+    if (is_repeat && (closed() || now < each->signature->not_before)) continue;
+    if (best == waiting_.end() || rank(*each) < rank(*best)) best = each;
   }
   return best;
 }
 
-std::optional<Lead> TriageQueue::Next() {
+std::optional<TriageQueue::Waiting> TriageQueue::Next() {
   std::unique_lock lock(mutex_);
   auto best = Best();
   for (; best == waiting_.end() && !closed(); best = Best()) {
@@ -78,30 +94,32 @@ std::optional<Lead> TriageQueue::Next() {
   }
   if (best == waiting_.end() || Clock::now() >= deadline_.load()) return std::nullopt;
   busy_ = true;
-  Lead lead = std::move(*best);
+  Waiting next = std::move(*best);
   waiting_.erase(best);
-  return lead;
+  return next;
+}
+
+void TriageQueue::Finish(Waiting done, std::optional<Finding> finding) {
+  const std::lock_guard lock(mutex_);
+  // A search for leaks that finds none is no reason to put off the next.
+  if (finding || !IsLeakSearch(done.lead)) {
+    Record& record = *done.signature;
+    record.not_before = Clock::now() + kFirstBackOff * (1 << std::min(record.times, kMaxDoublings));
+    for (int* count : {&record.times, done.by_rule, done.by_symptom, done.by_identity}) ++*count;
+  }
+  results_.push_back({std::move(done.lead), std::move(finding)});
 }
 
 void TriageQueue::Work() {
   try {
     std::map<const Runtime*, RemoteExecutor> executors;
-    while (std::optional<Lead> lead = Next()) {
-      RemoteExecutor& executor = executors.try_emplace(lead->runtime, *lead->runtime).first->second;
+    while (std::optional<Waiting> next = Next()) {
+      const Lead& lead = next->lead;
+      RemoteExecutor& executor = executors.try_emplace(lead.runtime, *lead.runtime).first->second;
       const Clock::time_point limit = Clock::now() + kShrinkLimit;
-      std::optional<Finding> finding = Triage(executor, lead->candidate, [&] {
-        return Clock::now() >= std::min(limit, deadline_.load());
-      });
-      const std::lock_guard lock(mutex_);
-      // A search for leaks that finds none is no reason to put off the next.
-      if (finding || lead->candidate.failure.kind != FailureKind::kLeak) {
-        Record& record = by_signature_[KeyOf(*lead)];
-        record.not_before =
-            Clock::now() + kFirstBackOff * (1 << std::min(record.times, kMaxDoublings));
-        ++record.times;
-        ++by_identity_[IdentityOf(*lead)];
-      }
-      results_.push_back({std::move(*lead), std::move(finding)});
+      const auto out_of_time = [&] { return Clock::now() >= std::min(limit, deadline_.load()); };
+      std::optional<Finding> finding = Triage(executor, lead.candidate, out_of_time);
+      Finish(std::move(*next), std::move(finding));
     }
   } catch (const std::exception&) {
     const std::lock_guard lock(mutex_);

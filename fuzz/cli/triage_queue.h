@@ -13,6 +13,7 @@
 #include <thread>
 #include <vector>
 
+#include "cli/known.h"
 #include "cli/runtime.h"
 #include "execute/triage.h"
 
@@ -37,7 +38,7 @@ class TriageQueue {
  public:
   using Clock = std::chrono::steady_clock;
 
-  TriageQueue() : thread_([this] { Work(); }) {}
+  explicit TriageQueue(const KnownFindings& known) : known_(known), thread_([this] { Work(); }) {}
   ~TriageQueue();
 
   // Failures unlike any before go first. One whose signature has been triaged waits, twice as long
@@ -58,11 +59,24 @@ class TriageQueue {
     Clock::time_point not_before;
   };
 
+  struct Waiting {
+    Lead lead;
+    Record* signature;
+    // How often ever finer classes of failure have been triaged.
+    int* by_rule;
+    int* by_symptom;
+    int* by_identity;
+    bool can_fail_run;
+  };
+
+  Waiting Classify(Lead lead);
   void Work();
-  std::optional<Lead> Next();
-  std::list<Lead>::iterator Best();
+  std::optional<Waiting> Next();
+  std::list<Waiting>::iterator Best();
+  void Finish(Waiting done, std::optional<Finding> finding);
   bool closed() const { return deadline_.load() != Clock::time_point::max(); }
 
+  const KnownFindings& known_;
   std::atomic<Clock::time_point> deadline_ = Clock::time_point::max();
   std::atomic<bool> busy_ = false;
   std::atomic<bool> finished_ = false;
@@ -70,9 +84,9 @@ class TriageQueue {
   // Guards what follows. It is never held during a run.
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::list<Lead> waiting_;
+  std::list<Waiting> waiting_;
   std::map<std::string, Record> by_signature_;
-  std::map<std::string, int> by_identity_;
+  std::map<std::string, int> by_class_;
   std::vector<Triaged> results_;
   std::exception_ptr error_;
 

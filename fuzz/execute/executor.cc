@@ -17,6 +17,7 @@ namespace objcfuzz {
 namespace {
 
 constexpr size_t kMaxTraceBytes = 32 << 10;
+constexpr std::chrono::milliseconds kLeastHangLimit{2};
 constexpr std::chrono::seconds kStackPrintingLimit{2};
 
 uint64_t TotalOperations(const Progress& progress) {
@@ -127,9 +128,10 @@ int Executor::StopChild() {
 
 std::optional<ScriptEnd> Executor::Follow(const ExecuteOptions& options, Outcome& outcome) {
   Watchdog watchdog(child_, output_);
+  const auto period = hangs_.empty() ? Watchdog::kPeriod : kLeastHangLimit / 2;
   while (!outcome.fatal()) {
-    if (!channel_.Wait(Watchdog::kPeriod)) {
-      if (stage_->watched && watchdog.IsStuck(progress().heartbeat, options.hang_limit)) {
+    if (!channel_.Wait(period)) {
+      if (stage_->watched && watchdog.IsStuck(progress().heartbeat, HangLimit(options))) {
         StopHungChild(options, outcome);
       }
       continue;
@@ -152,8 +154,15 @@ std::optional<ScriptEnd> Executor::Follow(const ExecuteOptions& options, Outcome
   return std::nullopt;
 }
 
+std::chrono::milliseconds Executor::HangLimit(const ExecuteOptions& options) const {
+  const auto earlier = hangs_.find(progress().call.op);
+  if (!options.impatient || earlier == hangs_.end()) return options.hang_limit;
+  return std::max(options.hang_limit / (1 << std::min(earlier->second, 16)), kLeastHangLimit);
+}
+
 void Executor::StopHungChild(const ExecuteOptions& options, Outcome& outcome) {
   outcome.failures.push_back(HangAt(progress()));
+  if (options.impatient) ++hangs_[outcome.failures.back().call.op];
   if (options.trace) {
     kill(child_, SIGABRT);
     channel_.Wait(kStackPrintingLimit);

@@ -3,7 +3,7 @@
 
 #include <sys/types.h>
 
-#include <memory>
+#include <map>
 #include <optional>
 
 #include "execute/channel.h"
@@ -41,6 +41,7 @@ class Executor final : public ScriptExecutor {
   // Returns the wait status.
   int StopChild();
   std::optional<ScriptEnd> Follow(const ExecuteOptions& options, Outcome& outcome);
+  std::chrono::milliseconds HangLimit(const ExecuteOptions& options) const;
   void StopHungChild(const ExecuteOptions& options, Outcome& outcome);
   void AddDetails(const Script& script, Outcome& outcome) const;
 
@@ -53,6 +54,7 @@ class Executor final : public ScriptExecutor {
   Channel channel_;
   Script history_;
   Script last_script_;
+  std::map<Op, int> hangs_;
 };
 
 }  // namespace objcfuzz

@@ -28,6 +28,9 @@ enum class Isolation : uint8_t {
 struct ExecuteOptions {
   Isolation isolation = Isolation::kFresh;
   std::chrono::milliseconds hang_limit = kSureHangLimit;
+  // For fuzzing, where a hang that is known costs hundreds of scripts each time: the limit is
+  // halved for each earlier hang in the same operation, down to a couple of milliseconds.
+  bool impatient = false;
   // Fills in `ran`, `skips` and `output` even if nothing fails.
   bool details = false;
   // Fills in `trace`, and asks for the stack of a hang or an abort.

@@ -68,8 +68,8 @@ void Session::OnViolation(const Violation& violation) {
 }
 
 bool Session::ExecuteForked() {
-  const Outcome outcome =
-      executor_->Run(script_, {.isolation = Isolation::kReused, .hang_limit = kQuickHangLimit});
+  const Outcome outcome = executor_->Run(
+      script_, {.isolation = Isolation::kReused, .hang_limit = kQuickHangLimit, .impatient = true});
   bool keep = true;
   for (const Failure& failure : outcome.failures) {
     OnFailure(failure, script_, executor_->history(), outcome.output);
