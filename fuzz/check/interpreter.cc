@@ -143,6 +143,9 @@ Refusal Interpreter::RunStep(size_t index) {
     case Op::kWeakMany:
     case Op::kWeakCrowd:
       return RunBulk(step);
+    case Op::kLayout:
+    case Op::kSignature:
+      return RunEncoding(index);
     case Op::kNextScript:
       EndScript();
       progress_.sweep_size = 0;

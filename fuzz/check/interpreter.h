@@ -54,6 +54,9 @@ class Interpreter final : public Host {
   Refusal RunBulkPart(const Step& step, uint16_t i);
   Refusal NewUnnamed(Ref cls, Ref& object);
 
+  // In encodings.cc.
+  Refusal RunEncoding(size_t index);
+
   // In sweep.cc.
   void Sweep();
   void SweepReads();

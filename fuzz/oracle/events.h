@@ -74,6 +74,8 @@ struct ClassFacts {
   uint32_t cached_selectors;
 };
 
+struct EncodingFacts;
+
 struct Reply {
   // The object or class that was returned.
   Ref ref;
@@ -84,6 +86,7 @@ struct Reply {
   std::span<const Item> items;
   const ObjectFacts* object_facts = nullptr;
   const ClassFacts* class_facts = nullptr;
+  const EncodingFacts* encoding_facts = nullptr;
 };
 
 }  // namespace objcfuzz

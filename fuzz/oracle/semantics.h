@@ -30,6 +30,7 @@ std::span<const Semantics> MethodSemantics();
 std::span<const Semantics> IvarSemantics();
 std::span<const Semantics> MetadataSemantics();
 std::span<const Semantics> InspectionSemantics();
+std::span<const Semantics> EncodingSemantics();
 
 // The first refusal among several conditions.
 template <typename... Rest>

@@ -42,6 +42,7 @@ namespace objcfuzz {
   X(kAddProperty, "class_addProperty")                                         \
   X(kTypeLayout, "objc_sizeof_type")                                           \
   X(kSignatures, "method_copyArgumentType")                                    \
+  X(kClangTypes, "the types that only clang has")                              \
   X(kNSObject, "an NSObject class")                                            \
   X(kAppleProfile, "Apple's handling of nil owners, null keys and their like") \
   X(kInspection, "objcref's inspection API")                                   \

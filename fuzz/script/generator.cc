@@ -92,6 +92,7 @@ void Generator::Note(const Step& step) {
 }
 
 void Generator::Append(Script& out, uint8_t depth, Block block) {
+  if (block == Block::kTypes) return AppendType(out, depth, false);
   Op op = DrawOp(block);
   if (depth == 0) op = Redirect(op);
   for (const Operand& operand : OperationOf(op).operands) {
@@ -104,6 +105,22 @@ void Generator::Append(Script& out, uint8_t depth, Block block) {
     }
   }
   Emit(op, out, depth);
+}
+
+void Generator::AppendType(Script& out, uint8_t depth, bool is_pointee) {
+  constexpr Op kCompounds[] = {Op::kStruct, Op::kStruct, Op::kUnion, Op::kPointer, Op::kArray};
+  const bool is_compound = depth < kMaxDepth && random_->Below(depth + 2U) < 2;
+  Step step{.op = is_compound ? random_->Pick(kCompounds) : Op::kScalar, .depth = depth};
+  for (const Operand& operand : OperationOf(step.op).operands) {
+    operand.Write(step, DrawOperand(operand, step));
+  }
+  out.push_back(step);
+  const bool is_record = step.op == Op::kStruct || step.op == Op::kUnion;
+  const bool may_be_empty = is_record ? is_pointee : step.op == Op::kPointer;
+  if (!is_compound || (may_be_empty && random_->Percent(25))) return;
+  for (uint32_t left = is_record ? random_->Between(1, 4) : 1; left > 0; --left) {
+    AppendType(out, depth + 1, step.op == Op::kPointer);
+  }
 }
 
 Op Generator::DrawOp(Block block) {

@@ -45,6 +45,7 @@ class Generator {
 
   void Note(const Step& step);
   void Emit(Op op, Script& out, uint8_t depth);
+  void AppendType(Script& out, uint8_t depth, bool is_pointee);
   Op DrawOp(Block block);
   Op Redirect(Op op) const;
   void Echo(const Operation& operation, Step& step);

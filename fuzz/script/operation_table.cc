@@ -3,6 +3,7 @@
 
 #include "script/operands.h"
 #include "script/operations.h"
+#include "script/types.h"
 
 namespace objcfuzz {
 namespace {
@@ -190,6 +191,21 @@ std::vector<Operation> Declare() {
      "Stores into that many unnamed weak variables, always the same ones.", F::kWeak},
     {Op::kWeakCrowd, "weak_crowd", Guest(area::kWeak), 4, {},
      "Stores each of the crowd into one of those variables.", F::kWeak},
+
+    {Op::kLayout, "layout", area::kEncodings, 6, {},
+     "Checks the size, the alignment and the end of the encoding of each type in the block.", F::kTypeLayout, Block::kTypes},
+    {Op::kSignature, "signature", area::kEncodings, 3, {Traits(kSignatureTraits, 15)},
+     "Takes apart a method whose result and arguments are the types in the block.", F::kSignatures, Block::kTypes},
+    {Op::kScalar, "scalar", area::kEncodings, 0, {Choice("TYPE", kScalarWords), kQualifiers},
+     "A type without parts."},
+    {Op::kPointer, "pointer", area::kEncodings, 0, {kQualifiers},
+     "A pointer to the type in the block, or to void.", F::kCore, Block::kTypes},
+    {Op::kArray, "array", area::kEncodings, 0, {Count(5, kMaxBulk), kQualifiers},
+     "An array of the type in the block.", F::kCore, Block::kTypes},
+    {Op::kStruct, "struct", area::kEncodings, 0, {Traits(kTypeTraits, trait::kQualifiers | trait::kAnonymous | trait::kBitField)},
+     "A struct of the types in the block. With none it is opaque.", F::kCore, Block::kTypes},
+    {Op::kUnion, "union", area::kEncodings, 0, {Traits(kTypeTraits, trait::kQualifiers | trait::kAnonymous)},
+     "A union of the types in the block. With none it is opaque.", F::kCore, Block::kTypes},
 
     {Op::kNextScript, "next_script", 0, 0, {},
      "Ends one script and starts another in the same process."},

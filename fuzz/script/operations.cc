@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "script/members.h"
+#include "script/types.h"
 
 namespace objcfuzz {
 namespace {
@@ -91,7 +92,7 @@ bool FitsIn(Op op, Block block) {
   if (block == Block::kRecords) {
     return op == Op::kClass || op == Op::kCategory || op == Op::kCategoryMany;
   }
-  return block == Block::kSteps;
+  return block == (IsType(op) ? Block::kTypes : Block::kSteps);
 }
 
 std::optional<Feature> MissingFeature(const Step& step, Features features) {

@@ -32,7 +32,7 @@ uint32_t ParseWord(const Token& word, const Operand& operand) {
     }
     if (allowed) valid.emplace_back(operand.words[index].text);
   }
-  ThrowUnknown(word, is_member ? "member" : Lowercase(operand.label), valid);
+  ThrowUnknown(word, Lowercase(operand.label.substr(0, operand.label.find("..."))), valid);
 }
 
 uint32_t ParseNumbered(const Token& word, const Operand& operand) {

@@ -18,8 +18,9 @@ std::string PrintOperand(const Operand& operand, const Step& step, const Variabl
       return " " + std::string(operand.prefix) + std::to_string(value);
     case Operand::Form::kChoice: {
       // The default is left out, except where the line would hide what it does.
-      const bool spelled = operand.words.size() > 2 &&
-                           (step.value || step.op == Op::kAddIvar || step.op == Op::kCopyReturns);
+      const bool spelled =
+          operand.words.size() > 2 && (step.value || step.op == Op::kAddIvar ||
+                                       step.op == Op::kScalar || step.op == Op::kCopyReturns);
       return value != 0 || spelled ? " " + std::string(operand.words[value].text) : "";
     }
     case Operand::Form::kMembers: {

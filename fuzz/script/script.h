@@ -108,6 +108,14 @@ enum class Op : uint8_t {
   kWeakMany = 105,
   kWeakCrowd = 106,
 
+  kLayout = 120,
+  kSignature = 121,
+  kScalar = 122,
+  kPointer = 123,
+  kArray = 124,
+  kStruct = 125,
+  kUnion = 126,
+
   kNextScript = 127,
 };
 inline constexpr size_t kOpCodes = 128;

@@ -133,6 +133,8 @@ std::optional<Op> PlainerOp(Op op) {
       {Op::kReplaceProperty, Op::kAddProperty},
       {Op::kWeakMany, Op::kWeakStore},
       {Op::kWeakMove, Op::kWeakCopy},
+      {Op::kPointer, Op::kScalar},
+      {Op::kUnion, Op::kStruct},
   };
   const auto* found = std::ranges::find(kPlainer, op, &std::pair<Op, Op>::first);
   return found == std::end(kPlainer) ? std::nullopt : std::optional(found->second);

@@ -72,8 +72,11 @@ Swarm DrawSwarm(const Target& target, Features features, Random& random) {
       .echo_percent = random.Pick(std::array<uint8_t, 3>{10, 30, 60}),
   };
   std::vector<uint32_t> cumulative{0};
+  // Every runtime can create objects, so the search ends even if it lacks all that the target
+  // needs.
+  const uint32_t areas = features.Has(target.needs) ? target.areas : area::kObjects;
   while (cumulative.back() == 0) {
-    cumulative = DrawCumulativeWeights(DrawAreas(target.areas, random), features, random);
+    cumulative = DrawCumulativeWeights(DrawAreas(areas, random), features, random);
   }
   for (size_t slot = 0; slot < swarm.operations.size(); ++slot) {
     const size_t point = slot * cumulative.back() / swarm.operations.size();

@@ -20,9 +20,10 @@ constexpr Target kTargets[] = {
     {"accessors", "Property accessors and strong stores", kObjects | kLifetimes | kAccessors,
      Feature::kAccessors},
     {"weak", "Weak references", kObjects | kLifetimes | kWeak, Feature::kWeak},
+    {"encodings", "Type encodings and method signatures", kEncodings, Feature::kTypeLayout},
     {"mixed", "All of these together",
      kObjects | kLifetimes | kAssociations | kMethods | kCategories | kClasses | kLoading |
-         kAccessors | kWeak},
+         kAccessors | kWeak | kEncodings},
 };
 
 }  // namespace

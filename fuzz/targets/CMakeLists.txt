@@ -1,5 +1,5 @@
 # One for each entry of script/targets.cc.
-set(OBJCFUZZ_TARGETS associations categories classes loading accessors weak mixed)
+set(OBJCFUZZ_TARGETS associations categories classes loading accessors weak encodings mixed)
 
 add_library(objcfuzz_session OBJECT mutator.cc session.cc)
 target_link_libraries(objcfuzz_session PUBLIC objcfuzz_execute)

@@ -30,6 +30,7 @@ constexpr Features kSupported = {Feature::kAssociations,
                                  Feature::kProperties,
                                  Feature::kAddProperty,
                                  Feature::kTypeLayout,
+                                 Feature::kClangTypes,
                                  Feature::kSignatures};
 
 // class_createInstance returns a small object for a class registered under a lower tag.
