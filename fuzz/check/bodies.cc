@@ -10,28 +10,29 @@ namespace objcfuzz {
 namespace {
 
 constexpr size_t kBodies = 2048;
-// Some runtimes run a given +load function once in a process, so these are not reused there.
-constexpr size_t kLoadFunctions = kBodies;
 
+// The first kBodies functions are the bodies of m1, m2 and so on. The rest serve the selectors that
+// mean something to a runtime, through this table. Where a runtime cannot forget classes, each is
+// used once: it may run a +load function only once, or call one from an earlier script by mistake.
+std::array<Body, kBodies> special_bodies;
 std::array<Selector, kBodies> selectors;
-// 0 for one that an earlier script left behind.
-std::array<Body, kLoadFunctions> load_bodies;
 size_t kept = 1;
 size_t reserved = 1;
-size_t first_load = 0;
-size_t next_load = 0;
+size_t kept_special = 0;
+size_t first_special = 0;
+size_t next_special = 0;
 
 // Runtimes call these through whatever type the selector suggests.
 template <size_t kIndex>
 [[clang::no_sanitize("function"), gnu::nodebug]] uintptr_t Function(Id self, Sel selector,
                                                                     void* argument) {
-  return RunBody(self, selector, argument,
-                 kIndex < kBodies ? kIndex : load_bodies[kIndex % kLoadFunctions]);
+  if constexpr (kIndex < kBodies) return kIndex;
+  return RunBody(self, selector, argument, special_bodies[kIndex % kBodies]);
 }
 
 constexpr auto kFunctions = []<size_t... kIndex>(std::index_sequence<kIndex...>) {
   return std::array<MethodFunction, sizeof...(kIndex)>{Function<kIndex>...};
-}(std::make_index_sequence<kBodies + kLoadFunctions>());
+}(std::make_index_sequence<2 * kBodies>());
 
 const std::unordered_map<Imp, Body> kBodyByFunction = [] {
   std::unordered_map<Imp, Body> by_function{{nullptr, 0}};
@@ -44,26 +45,28 @@ const std::unordered_map<Imp, Body> kBodyByFunction = [] {
 }  // namespace
 
 Body Bodies::Reserve(size_t count) {
-  // Any of a script's bodies could be a +load.
-  if (first_load + reserved + count > kBodies) return 0;
+  if (first_special + reserved + count > kBodies) return 0;
   return static_cast<Body>(std::exchange(reserved, reserved + count));
 }
 
-void Bodies::KeepReserved() { kept = reserved; }
+void Bodies::KeepReserved() {
+  kept = reserved;
+  kept_special = first_special = next_special;
+}
 
 void Bodies::EndScript(bool runtime_forgets) {
   reserved = kept;
-  for (; first_load < next_load; ++first_load) load_bodies[first_load] = 0;
-  if (runtime_forgets) first_load = next_load = 0;
+  for (; first_special < next_special; ++first_special) special_bodies[first_special] = 0;
+  if (runtime_forgets) first_special = next_special = kept_special;
 }
 
-bool Bodies::IsShortOfLoadFunctions() { return next_load > kLoadFunctions / 4; }
+bool Bodies::IsRunningShort() { return next_special > kBodies / 2; }
 
 Imp Bodies::Define(Body body, Selector selector) {
+  if (selector <= kLastSelector) return reinterpret_cast<Imp>(kFunctions[body]);
   selectors[body] = selector;
-  if (selector != selector::kLoad) return reinterpret_cast<Imp>(kFunctions[body]);
-  load_bodies.at(next_load) = body;
-  return reinterpret_cast<Imp>(kFunctions[kBodies + next_load++]);
+  special_bodies.at(next_special) = body;
+  return reinterpret_cast<Imp>(kFunctions[kBodies + next_special++]);
 }
 
 Selector Bodies::SelectorOf(Body body) { return selectors[body]; }

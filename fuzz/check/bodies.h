@@ -11,7 +11,8 @@ namespace objcfuzz {
 
 using MethodFunction = uintptr_t (*)(Id self, Sel selector, void* argument);
 
-// Runs whichever body is called. It is defined with the harness's methods.
+// Runs a body whose selector means something to a runtime. It is defined with the harness's
+// methods.
 uintptr_t RunBody(Id self, Sel selector, void* argument, Body body);
 
 class Bodies {
@@ -21,7 +22,7 @@ class Bodies {
   // What is reserved so far is kept for good.
   static void KeepReserved();
   static void EndScript(bool runtime_forgets);
-  static bool IsShortOfLoadFunctions();
+  static bool IsRunningShort();
 
   // The function for a body that implements `selector`.
   static Imp Define(Body body, Selector selector);

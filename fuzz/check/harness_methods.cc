@@ -120,12 +120,14 @@ void Load(Id self, Body body) {
   Report(Callback::kLoaded, {});
 }
 
-bool Resolve(Id self, Sel missing) {
+bool Resolve(Id self, Sel missing, bool of_class_method) {
   const Selector number = world->NumberOf(missing);
   const Ref cls = world->Identify(self);
   if (number == 0 || !cls.is_class_or_metaclass()) return false;
   Report(Callback::kResolve, cls, 0, number);
-  return world->host->Fire(Op::kOnResolve, cls.as_class());
+  if (!world->host->Fire(Op::kOnResolve, cls.as_class())) return false;
+  return world->host->Implements(
+      of_class_method ? world->Identify(world->api.object_getClass(self)) : cls, number);
 }
 
 // Only a script's own selectors are answered, so that a runtime's probes get nil.
@@ -171,10 +173,8 @@ void AddRootMethods(Ref root, bool custom_counting, MemberSpecs& specs) {
   world->subject.AddRootMethods(custom_counting, specs);
 }
 
-bool DefinesRoot(const Call& call) { return call.op != Op::kCategory && !call.value; }
-
 uint32_t MembersOf(const Call& call, Features features) {
-  return DefinesRoot(call) ? RootMembers(call.members, features) : call.members;
+  return DefinesRootClass(call) ? RootMembers(call.members, features) : call.members;
 }
 
 }  // namespace
@@ -207,8 +207,9 @@ uintptr_t RunBody(Id self, Sel /*selector*/, void* argument, Body body) {
       Initialize(self, body);
       break;
     case selector::kResolveInstanceMethod:
+      return Resolve(self, argument, false) ? 1 : 0;
     case selector::kResolveClassMethod:
-      return Resolve(self, argument) ? 1 : 0;
+      return Resolve(self, argument, true) ? 1 : 0;
     default:
       return body;
   }
@@ -243,17 +244,15 @@ MemberSpecs DescribeMembers(World& described, const Call& call) {
   if (members & member::kProperties) {
     const char* ivar = described.Keep("v" + std::to_string(call.body));
     for (uint16_t i = 0; i < kCompiledProperties; ++i) {
-      if (members & member::kFirstProperty << i)
-        specs.properties.push_back({kNames[i], ivar});
+      if (members & member::kFirstProperty << i) specs.properties.push_back({kNames[i], ivar});
     }
-    if (members & member::kFirstClassProperty)
-      specs.class_properties.push_back({kNames[0], ivar});
+    if (members & member::kFirstClassProperty) specs.class_properties.push_back({kNames[0], ivar});
   }
   if (call.op == Op::kCategory) return specs;
   const bool custom = call.value ? described.custom_counting[call.value.index()]
                                  : (members & member::kCustomCounting) != 0;
   described.custom_counting[call.target.index()] = custom;
-  if (DefinesRoot(call)) AddRootMethods(call.target, custom, specs);
+  if (DefinesRootClass(call)) AddRootMethods(call.target, custom, specs);
   return specs;
 }
 

@@ -7,6 +7,7 @@
 #include "check/image_builder.h"
 #include "check/state_counters.h"
 #include "check/trace.h"
+#include "oracle/methods.h"
 
 namespace objcfuzz {
 namespace {
@@ -49,7 +50,7 @@ Interpreter::Interpreter(Subject& subject, Progress& progress, RunObserver& obse
 
 bool Interpreter::worn_out() const {
   if (features_.Has(Feature::kUnload)) return false;
-  return world_.records_left_behind > kRecordsPerProcess || Bodies::IsShortOfLoadFunctions();
+  return world_.records_left_behind > kRecordsPerProcess || Bodies::IsRunningShort();
 }
 
 void Interpreter::Run(const Script& script, const RunOptions& options) {
@@ -241,6 +242,10 @@ bool Interpreter::Fire(Op hook, Ref target) {
   const auto fired = hooks_.extract(waiting);
   for (const size_t index : fired.mapped()) RunHook(index);
   return true;
+}
+
+bool Interpreter::Implements(Ref cls, Selector selector) {
+  return Resolve(model_, cls, selector).definitions != nullptr;
 }
 
 void Interpreter::RunHook(size_t index) {

@@ -23,6 +23,7 @@ class Interpreter final : public Host {
   void Observe(const Callback& callback) override;
   bool Fire(Op hook, Ref target) override;
   void Make(const Call& call) override;
+  bool Implements(Ref cls, Selector selector) override;
 
  private:
   struct HookKey {

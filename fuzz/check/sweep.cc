@@ -33,11 +33,18 @@ void Interpreter::SweepReads() {
   for (const auto& [name, target] : model_.weak_variables)
     SweepStep({.op = Op::kWeakLoad, .name = name});
   if (!model_.has_script_classes) return;
+  // Metaclasses first, and by message: a class that has had none is a case for scripts to make.
   for (const auto& [cls, record] : model_.classes) {
-    if (cls.is_built_in()) continue;
-    for (Selector name = 1; name <= kSweptSelectors; ++name) {
-      const bool may_have_changed = record.methods.contains(name) || record.seen.contains(name);
-      if (may_have_changed) SweepStep({.op = Op::kLookup, .target = cls, .name = name});
+    if (cls.kind() != Ref::kClass || cls.is_built_in() || record.stage != Stage::kRegistered)
+      continue;
+    bool messaged = false;
+    for (const ClassRecord* side : {&model_.classes.at(record.isa), &record}) {
+      for (Selector name = 1; name <= kSweptSelectors; ++name) {
+        if (!side->methods.contains(name) && !side->seen.contains(name)) continue;
+        if (side != &record || !messaged) SweepStep({.op = Op::kSend, .target = cls, .name = name});
+        if (side == &record) SweepStep({.op = Op::kLookup, .target = cls, .name = name});
+        messaged = true;
+      }
     }
   }
 }

@@ -28,6 +28,8 @@ class Host {
   virtual bool Fire(Op hook, Ref target) = 0;
   // Makes a call on the harness's own behalf.
   virtual void Make(const Call& call) = 0;
+  // Whether a lookup in `cls` should now succeed. A resolver must not claim that falsely.
+  virtual bool Implements(Ref /*cls*/, Selector /*selector*/) { return false; }
 };
 
 struct Instance {

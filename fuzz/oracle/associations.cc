@@ -71,8 +71,10 @@ void FinishSet(Model& model, Frame& frame, const Reply& /*reply*/) {
     model.verdict.Expect<int64_t>(Rule::kAssoc07, kFatal, "assigned value retained", 0,
                                   frame.retains);
   } else if (!Copies(policy) && frame.retains == 0 && OverridesCounting(model, frame.value)) {
-    model.verdict.Require(Rule::kAssoc12, kRecoverable, false, "new value not retained",
-                          "a retain");
+    // The runtime may have skipped the retain, or only the message.
+    const Rule rule =
+        model.objects.at(frame.value).custom_counting ? Rule::kAssoc12 : Rule::kLife04;
+    model.verdict.Require(rule, kRecoverable, false, "no retain message", "a retain message");
   }
 }
 

@@ -78,6 +78,8 @@ void FinishAllocate(Model& model, Frame& frame, const Reply& reply) {
   model.verdict.Expect(Rule::kClass22, kFatal,
                        frame.committed ? "class refused" : "name given twice", frame.committed,
                        reply.number != 0);
+  // A category that came early may have brought the same selectors.
+  if (model.classes.at(frame.call.target).has_doubtful_category) return;
   model.verdict.Require(Rule::kClass12, kFatal, reply.well_formed, "method refused",
                         "a new class takes every method");
 }
@@ -282,7 +284,8 @@ Body AddMembers(Model& model, const Call& call, uint32_t members, Source source)
   const bool doubtful = record.stage == Stage::kMissing;
   const bool is_category = source == Source::kCategory;
   const int ordinal = is_category ? ++model.category_ordinal : 0;
-  const Definition first{call.body, source, is_category ? Rule::kCat01 : Rule::kCat02, doubtful};
+  const Definition first{call.body, source, is_category ? Rule::kCat01 : Rule::kCat02, doubtful,
+                         static_cast<uint16_t>(ordinal)};
 
   Body load = 0;
   Definition next = first;

@@ -10,18 +10,15 @@ namespace objcfuzz {
 namespace {
 
 // The rule by which `winner` hides `hidden`, both of one class.
-Rule PrecedenceRule(const Model& model, const Definition& winner, const Definition& hidden) {
+Rule PrecedenceRule(const Definition& winner, const Definition& hidden) {
   if (hidden.source == Source::kAdded || hidden.blame == Rule::kClass13) return Rule::kCat23;
   if (winner.source != hidden.source) return Rule::kCat03;
-  const bool same_list =
-      model.bodies.at(winner.body).ordinal == model.bodies.at(hidden.body).ordinal;
-  return same_list ? Rule::kCat11 : Rule::kCat04;
+  return winner.list == hidden.list ? Rule::kCat11 : Rule::kCat04;
 }
 
 // A change goes to the winner, and other runtimes may pick another.
 void RelyOnPrecedence(Model& model, const Vector<Definition>& definitions) {
-  if (definitions.size() > 1)
-    model.verdict.Rely(PrecedenceRule(model, definitions[0], definitions[1]));
+  if (definitions.size() > 1) model.verdict.Rely(PrecedenceRule(definitions[0], definitions[1]));
 }
 
 bool IsDoubtfulBody(const Model& model, Ref cls, Selector selector, Body body) {
@@ -339,7 +336,7 @@ void ExpectDispatch(Model& model, Ref cls, Selector selector, Body actual,
   if (resolution.definitions) {
     for (const Definition& other : *resolution.definitions) {
       if (other.body == expected || other.doubtful) continue;
-      const Rule precedence = PrecedenceRule(model, resolution.winner(), other);
+      const Rule precedence = PrecedenceRule(resolution.winner(), other);
       verdict.Count(precedence);
       if (other.body != actual) continue;
       blame = precedence;

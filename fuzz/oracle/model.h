@@ -71,6 +71,8 @@ struct Definition {
   Rule blame;
   // From a category that came before its class, and so may never have attached.
   bool doubtful = false;
+  // Which category it is from, or 0.
+  uint16_t list = 0;
 };
 // By selector or property name. Each name's winner is first.
 using Definitions = Map<uint16_t, Vector<Definition>>;

@@ -1,5 +1,6 @@
 #include "script/operations.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 
@@ -95,6 +96,18 @@ bool FitsIn(Op op, Block block) {
   return block == (IsType(op) ? Block::kTypes : Block::kSteps);
 }
 
+bool DefinesRootClass(const Step& step) {
+  return !step.value &&
+         (step.op == Op::kClass || step.op == Op::kDynamicClass || step.op == Op::kAllocateClass);
+}
+
+bool UsesMetaclassAsObject(const Step& step) {
+  return std::ranges::any_of(OperationOf(step.op).operands, [&](const Operand& operand) {
+    return (operand.kinds & may::kObject) &&
+           Ref::FromBits(operand.Read(step)).kind() == Ref::kMetaclass;
+  });
+}
+
 std::optional<Feature> MissingFeature(const Step& step, Features features) {
   const Operation& operation = OperationOf(step.op);
   if (!features.Has(operation.needs)) return operation.needs;
@@ -102,8 +115,7 @@ std::optional<Feature> MissingFeature(const Step& step, Features features) {
     const Feature needs = FeatureOf(operand, operand.Read(step), features);
     if (!features.Has(needs)) return needs;
   }
-  const bool allocates = step.op == Op::kDynamicClass || step.op == Op::kAllocateClass;
-  if (allocates && !step.value && !features.Has(Feature::kDynamicRoots)) {
+  if (DefinesRootClass(step) && step.op != Op::kClass && !features.Has(Feature::kDynamicRoots)) {
     return Feature::kDynamicRoots;
   }
   return std::nullopt;

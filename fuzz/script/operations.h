@@ -147,6 +147,10 @@ inline const Operation& OperationOf(Op op) { return *FindOperation(static_cast<u
 // Whether `op` may stand in a block of this kind. The top level is a block of steps.
 bool FitsIn(Op op, Block block);
 
+bool DefinesRootClass(const Step& step);
+// As an owner, a value or the like, not as the place of class methods.
+bool UsesMetaclassAsObject(const Step& step);
+
 // The first feature that the step needs and `features` lacks.
 std::optional<Feature> MissingFeature(const Step& step, Features features);
 

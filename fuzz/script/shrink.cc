@@ -14,13 +14,24 @@ namespace {
 // Passes whose cost is quadratic or worse wait until the script is this short.
 constexpr size_t kShortScript = 24;
 
+// Such a step is unusual, though it is no longer than one that does without.
+bool HasOddReference(const Step& step) {
+  const auto is_odd = [](Ref ref) { return ref.kind() == Ref::kTagged; };
+  const bool has_null_key = (step.op == Op::kSet || step.op == Op::kGet) && step.name == 0;
+  return is_odd(step.target) || is_odd(step.value) || has_null_key || DefinesRootClass(step) ||
+         UsesMetaclassAsObject(step);
+}
+
 auto OrderKey(const Step& step) {
   return std::tuple(step.depth, step.op, step.target, step.value, step.name, step.other_name,
                     step.mode, step.count, step.members);
 }
 
 bool IsSimpler(const Script& left, const Script& right) {
-  if (left.size() != right.size()) return left.size() < right.size();
+  const auto weight = [](const Script& script) {
+    return script.size() + 2 * std::ranges::count_if(script, HasOddReference);
+  };
+  if (weight(left) != weight(right)) return weight(left) < weight(right);
   return std::ranges::lexicographical_compare(left, right, {}, OrderKey, OrderKey);
 }
 
@@ -99,12 +110,16 @@ std::vector<uint32_t> SimplerValues(const Operand& operand, uint32_t value, cons
     }
   } else {
     // The null key is the odd one out, not the simplest.
-    for (uint32_t small = operand.form == Operand::Form::kChoice ? 0 : 1; small < 5; ++small) {
+    for (uint32_t small = operand.form == Operand::Form::kChoice ? 0 : 1;
+         small < std::min(value, 5U); ++small) {
       values.insert(small);
     }
     for (uint32_t cut = value / 2; cut > 0; cut /= 2) values.insert(value - cut);
   }
-  std::erase_if(values, [&](uint32_t other) { return other >= value || !operand.Accepts(other); });
+  // Nil is the simplest value, but not the simplest superclass.
+  std::erase_if(values, [&](uint32_t other) {
+    return (other >= value && value != 0) || !operand.Accepts(other);
+  });
   return {values.begin(), values.end()};
 }
 
@@ -166,6 +181,7 @@ class Shrinker {
       SimplifyOperations();
       SimplifyOperands();
       if (best_.size() > kShortScript) continue;
+      UseOrdinaryObjects();
       SimplifyNames();
       Reorder();
       if (before == best_) DropPairs();
@@ -279,6 +295,7 @@ class Shrinker {
           return std::ranges::any_of(SimplerValues(operand, operand.Read(step), best_),
                                      [&](uint32_t value) {
                                        operand.Write(step, value);
+                                       if (step.value) step.members &= ~member::kCustomCounting;
                                        return TryStep(index, step);
                                      });
         };
@@ -286,6 +303,21 @@ class Shrinker {
         }
       }
     }
+  }
+
+  // Lets a new instance play the part of a tagged pointer or a metaclass, and k1 that of the null
+  // key.
+  void UseOrdinaryObjects() {
+    const Ref fresh(Ref::kObject, kMaxObjects - 1);
+    for (size_t index = 0; index < best_.size(); ++index) {
+      for (const Ref ref : {best_[index].target, best_[index].value}) {
+        if (ref.kind() != Ref::kTagged && ref.kind() != Ref::kMetaclass) continue;
+        Script candidate = WithReplaced(best_, ref, fresh);
+        candidate.insert(candidate.begin(), {.op = Op::kNew, .target = fresh, .value = kRootClass});
+        if (Try(std::move(candidate))) break;
+      }
+    }
+    for (uint32_t key = 1; key < 5; ++key) Try(WithNamesSwapped(best_, "k", 0, key));
   }
 
   // A name that several steps share can only change in all of them at once.

@@ -1,4 +1,5 @@
-// Shrinking. Scripts are ordered by length, then step by step by operation code and operands.
+// Shrinking. Scripts are ordered by length, with an unusual step counting as three, and then step
+// by step by operation code and operands.
 #pragma once
 
 #include <chrono>
