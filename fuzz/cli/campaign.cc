@@ -73,6 +73,7 @@ class Campaign {
 
   Report Run() {
     RemoveDamagedFiles();
+    ReproduceKnownFindings();
     fleet_.emplace(plan_, folder_, report_.jobs, report_.seed, options_.no_seeds);
     if (!quiet_) PrintOpening();
     start_ = Clock::now();
@@ -203,24 +204,26 @@ class Campaign {
     fleet_.reset();
   }
 
-  void CheckKnownFindings() {
+  void ReproduceKnownFindings() {
     if (known_.all().empty()) return;
     RemoteExecutor executor(plan_.runtime());
-    for (const auto& [signature, script] : known_.all()) {
-      const auto matches = [wanted = Lowercase(signature)](const Failure& failure) {
-        return Lowercase(Signature(failure)) == wanted;
+    known_.Reproduce(executor);
+  }
+
+  void NoteFixedFindings() {
+    for (const KnownFinding& known : known_.all()) {
+      const auto was_found = [&](const Entry& entry) {
+        return Lowercase(entry.signature) == Lowercase(known.signature);
       };
-      const auto was_found = [&](const Entry& entry) { return matches(entry.finding.failure); };
-      if (script.empty() || std::ranges::any_of(report_.entries, was_found)) continue;
-      if (std::ranges::none_of(RunUntilFailure(executor, script).failures, matches)) {
-        report_.no_longer_failing.push_back(signature);
-      }
+      if (known.script.empty() || known.failure || std::ranges::any_of(report_.entries, was_found))
+        continue;
+      report_.no_longer_failing.push_back(known.signature);
     }
   }
 
   Report Conclude() {
     ledger_.PromoteUnconfirmed(plan_.runtime());
-    CheckKnownFindings();
+    NoteFixedFindings();
     RemoveDamagedFiles();
     for (TargetTotals& target : report_.targets) {
       target.corpus_size = FilesUnder(folder_.CorpusFolder(target.name)).size();
@@ -234,7 +237,7 @@ class Campaign {
   const Options& options_;
   const bool quiet_;
   const double budget_ = options_.time.value_or(kDefaultSeconds);
-  const KnownFindings known_;
+  KnownFindings known_;
   const Plan plan_;
   const OutputFolder folder_;
   Report report_;

@@ -6,6 +6,7 @@
 #include "cli/files.h"
 #include "cli/inputs.h"
 #include "cli/strings.h"
+#include "execute/cause.h"
 #include "execute/explain.h"
 #include "script/spelling.h"
 
@@ -95,6 +96,19 @@ KnownFindings KnownFindings::Parse(std::string_view text, const std::string& pat
   return known;
 }
 
+void KnownFindings::Reproduce(ScriptExecutor& executor) {
+  for (KnownFinding& known : findings_) {
+    if (known.script.empty()) continue;
+    const auto without_ingredients = [](const std::string& signature) {
+      return Lowercase(signature.substr(0, signature.find(';')));
+    };
+    for (const Failure& failure : RunUntilFailure(executor, known.script).failures) {
+      if (without_ingredients(Signature(failure)) == without_ingredients(known.signature))
+        known.failure = failure;
+    }
+  }
+}
+
 bool KnownFindings::Contains(std::string_view signature) const {
   const std::string wanted = Lowercase(Normalise(signature));
   return std::ranges::any_of(findings_, [&](const KnownFinding& finding) {
@@ -104,7 +118,12 @@ bool KnownFindings::Contains(std::string_view signature) const {
 
 Standing KnownFindings::Judge(const Failure& failure, const Runtime& runtime) const {
   if (!runtime.IsFinding(failure)) return Standing::kDifference;
-  return Contains(Signature(failure)) ? Standing::kKnown : Standing::kFinding;
+  const auto explains = [&](const KnownFinding& known) {
+    return known.failure && Explains(*known.failure, failure);
+  };
+  return Contains(Signature(failure)) || std::ranges::any_of(findings_, explains)
+             ? Standing::kKnown
+             : Standing::kFinding;
 }
 
 std::string KnownFindings::Heading() {
@@ -123,6 +142,8 @@ Outcome RunUntilFailure(ScriptExecutor& executor, const Script& script) {
   for (int attempt = 1; attempt < kAttempts && outcome.failures.empty(); ++attempt) {
     outcome = executor.Run(script, {.isolation = Isolation::kRelaunched, .check_leaks = true});
   }
+  for (Failure& failure : outcome.failures)
+    FindIngredients(executor, outcome.StepsThatRan(script), failure);
   return outcome;
 }
 

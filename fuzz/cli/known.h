@@ -1,6 +1,7 @@
 // The file of accepted findings.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,8 @@ struct KnownFinding {
   std::string signature;
   // Shows whether it still fails. Empty if the file gives none.
   Script script;
+  // How it fails now, once Reproduce has run. Empty if it does not.
+  std::optional<Failure> failure;
 };
 
 class KnownFindings {
@@ -22,6 +25,8 @@ class KnownFindings {
   static KnownFindings Load(const std::string& path);
   static KnownFindings Parse(std::string_view text, const std::string& path);
 
+  // Runs each script, so that other forms of its failure count as known too.
+  void Reproduce(ScriptExecutor& executor);
   bool Contains(std::string_view signature) const;
   const std::vector<KnownFinding>& all() const { return findings_; }
   // False if there was nothing but comments, not even the heading.
@@ -38,7 +43,8 @@ class KnownFindings {
   bool titled_ = false;
 };
 
-// Runs a script until it fails, a few times at most, since some failures depend on addresses.
+// Runs a script until it fails, a few times at most, since some failures depend on addresses. The
+// failures come with their ingredients.
 Outcome RunUntilFailure(ScriptExecutor& executor, const Script& script);
 
 }  // namespace objcfuzz

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 #include "cli/files.h"
 #include "cli/symbolizer.h"
 #include "cli/terminal.h"
+#include "execute/cause.h"
 #include "script/spelling.h"
 
 namespace objcfuzz {
@@ -18,12 +20,9 @@ std::string IdOf(const Failure& failure) {
   return id + "-" + Sha1(Signature(failure)).substr(0, 6);
 }
 
-bool IsBetter(const Finding& first, const Finding& second) {
-  const auto rank = [](const Finding& finding) {
-    return std::tuple(finding.replays == 0, finding.replays < finding.attempts,
-                      finding.script.size(), !finding.fully_shrunk);
-  };
-  return rank(first) < rank(second);
+auto Rank(const Finding& finding) {
+  return std::tuple(finding.replays == 0, finding.replays < finding.attempts, finding.script.size(),
+                    !finding.fully_shrunk);
 }
 
 }  // namespace
@@ -50,22 +49,55 @@ bool Ledger::Enter(const Lead& lead, Finding finding) {
                                     .seconds = lead.seconds});
   }
   entry->seconds = std::min(entry->seconds, lead.seconds);
-  if (!is_new && !IsBetter(finding, entry->finding)) return true;
+  if (!is_new && Rank(finding) >= Rank(entry->finding)) return true;
 
-  const Standing standing =
-      finding.replays == 0 ? Standing::kUnconfirmed : known_.Judge(finding.failure, *lead.runtime);
-  const bool is_news = is_new || standing != entry->standing;
-  const Entry earlier = *entry;
-  entry->standing = standing;
   entry->finding = std::move(finding);
   entry->finding.output = SymbolizeReport(entry->finding.output);
-  if (is_news) {
-    SaveAndAnnounce(*entry, *lead.runtime);
-    if (!is_new) folder_.Discard(earlier);
-  } else {
-    folder_.Save(*entry, *lead.runtime);
-  }
+  runtimes_[entry->id] = lead.runtime;
+  Regroup(*entry);
   return true;
+}
+
+// The simplest entries lead, and any that one of them explains is its variant.
+void Ledger::Regroup(const Entry& changed) {
+  std::vector<Entry*> order;
+  order.reserve(entries_.size());
+  for (Entry& entry : entries_) order.push_back(&entry);
+  std::ranges::sort(order, {}, [](const Entry* entry) {
+    const Finding& finding = entry->finding;
+    return std::tuple(finding.replays == 0, IsDifference(finding.failure),
+                      finding.failure.ingredients.size(), Rank(finding),
+                      std::string_view(entry->signature));
+  });
+  std::vector<const Entry*> leaders;
+  for (Entry* entry : order) {
+    const Finding& finding = entry->finding;
+    const Runtime& runtime = *runtimes_.at(entry->id);
+    const auto leader = std::ranges::find_if(leaders, [&](const Entry* other) {
+      return Explains(other->finding.failure, finding.failure);
+    });
+    Standing standing =
+        finding.replays == 0 ? Standing::kUnconfirmed : known_.Judge(finding.failure, runtime);
+    std::string variant_of;
+    if (leader != leaders.end() &&
+        (standing != Standing::kFinding || (*leader)->standing == Standing::kFinding)) {
+      standing = Standing::kVariant;
+      variant_of = (*leader)->id;
+    } else if (finding.replays != 0) {
+      leaders.push_back(entry);
+    }
+    const bool moves = !entry->path.empty() && standing != entry->standing;
+    const std::optional<Entry> earlier = moves ? std::optional(*entry) : std::nullopt;
+    const bool is_stale =
+        std::exchange(entry->variant_of, variant_of) != variant_of || entry == &changed;
+    entry->standing = standing;
+    if (moves || entry->path.empty()) {
+      SaveAndAnnounce(*entry, runtime);
+    } else if (is_stale) {
+      folder_.Save(*entry, runtime);
+    }
+    if (earlier && FolderOf(earlier->standing) != FolderOf(standing)) folder_.Discard(*earlier);
+  }
 }
 
 void Ledger::PromoteUnconfirmed(const Runtime& runtime) {
@@ -94,7 +126,7 @@ void Ledger::SaveAndAnnounce(Entry& entry, const Runtime& runtime) const {
     Announce(entry);
     throw;
   }
-  if (!quiet_) Announce(entry);
+  if (!quiet_ && entry.standing != Standing::kVariant) Announce(entry);
 }
 
 void Ledger::Announce(const Entry& entry) const {

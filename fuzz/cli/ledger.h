@@ -1,6 +1,8 @@
 // A campaign's entries: one for each signature, with the best script so far.
 #pragma once
 
+#include <map>
+#include <string>
 #include <vector>
 
 #include "cli/known.h"
@@ -23,6 +25,7 @@ class Ledger {
  private:
   // False if it says nothing that an entry does not, and so should stay pending.
   bool Enter(const Lead& lead, Finding finding);
+  void Regroup(const Entry& changed);
   void SaveAndAnnounce(Entry& entry, const Runtime& runtime) const;
   void Announce(const Entry& entry) const;
 
@@ -30,6 +33,8 @@ class Ledger {
   const KnownFindings& known_;
   bool quiet_;
   std::vector<Entry>& entries_;
+  // What each entry was found on, by its id.
+  std::map<std::string, const Runtime*> runtimes_;
 };
 
 }  // namespace objcfuzz

@@ -31,7 +31,8 @@ void KeepIfShorter(const std::string& folder, const Script& replacement) {
 }  // namespace
 
 std::string_view FolderOf(Standing standing) {
-  constexpr std::string_view kFolders[] = {"findings", "findings", "differences", "unconfirmed"};
+  constexpr std::string_view kFolders[] = {"findings", "findings", "differences", "unconfirmed",
+                                           "variants"};
   return kFolders[static_cast<size_t>(standing)];
 }
 

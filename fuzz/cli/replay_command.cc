@@ -7,6 +7,7 @@
 #include "cli/symbolizer.h"
 #include "cli/terminal.h"
 #include "cli/worker.h"
+#include "execute/cause.h"
 
 namespace objcfuzz {
 namespace {
@@ -14,7 +15,9 @@ namespace {
 class Replayer {
  public:
   explicit Replayer(const Options& options)
-      : options_(options), known_(KnownFindings::Load(options.known)), executor_(options) {}
+      : options_(options), known_(KnownFindings::Load(options.known)), executor_(options) {
+    known_.Reproduce(executor_);
+  }
 
   void Replay(const InputPath& input) {
     try {
@@ -70,7 +73,8 @@ class Replayer {
     operations_ += outcome.operations;
     if (options_.trace) Print(fmt::format("{}:\n{}", path, Indent(outcome.trace, "  ")));
     bool has_finding = false;
-    for (const Failure& failure : outcome.failures) {
+    for (Failure failure : outcome.failures) {
+      FindIngredients(executor_, outcome.StepsThatRan(parsed.script), failure);
       has_finding = Tell(failure, path, parsed, outcome) == Standing::kFinding || has_finding;
     }
     if (!parsed.lines.empty()) RequireAllRan(path, parsed, outcome);
@@ -106,7 +110,7 @@ class Replayer {
   }
 
   const Options& options_;
-  const KnownFindings known_;
+  KnownFindings known_;
   RemoteExecutor executor_;
   uint64_t operations_ = 0;
   int passed_ = 0;

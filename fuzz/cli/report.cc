@@ -34,7 +34,7 @@ void NoteLeftOut(const Report& report, std::vector<std::string>& notes) {
 
 std::string_view NameOf(Standing standing) {
   constexpr std::string_view kNames[] = {"finding", "known finding", "difference",
-                                         "unconfirmed failure"};
+                                         "unconfirmed failure", "variant"};
   return kNames[static_cast<size_t>(standing)];
 }
 
@@ -123,6 +123,10 @@ std::vector<std::string> Notes(const Report& report) {
   NoteLeftOut(report, notes);
   for (const std::string& signature : report.no_longer_failing) {
     notes.push_back(fmt::format("This known finding no longer fails: {}.", signature));
+  }
+  if (const size_t variants = report.With(Standing::kVariant).size()) {
+    notes.push_back(
+        fmt::format("Other forms of these failures: {} in {}/variants.", variants, report.out));
   }
   if (report.pending != 0) {
     notes.push_back(fmt::format("Not yet shrunk: {} in {}/pending, which the next run takes up.",

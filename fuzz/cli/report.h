@@ -22,7 +22,10 @@ enum class Standing : uint8_t {
   kDifference,
   // Seen once, but not in a new process. If nothing else was found, it is a finding.
   kUnconfirmed,
+  // Another entry probably has the same cause, and says it more simply.
+  kVariant,
 };
+// Those that reports show in full.
 inline constexpr Standing kStandings[] = {Standing::kFinding, Standing::kKnown,
                                           Standing::kDifference, Standing::kUnconfirmed};
 // Such as "known finding".
@@ -32,6 +35,8 @@ struct Entry {
   std::string id;
   std::string signature;
   Standing standing{};
+  // The id of that entry, for a variant.
+  std::string variant_of;
   Finding finding;
   std::string target;
   // From the start of the campaign to the first execution that failed in this way.

@@ -12,7 +12,9 @@ class Suite {
       Add("targets", target.name,
           Skipped(fmt::format("the runtime lacks {}", Describe(target.needs))));
     }
-    for (const Entry& entry : report.entries) AddEntry(entry);
+    for (const Entry& entry : report.entries) {
+      if (entry.standing != Standing::kVariant) AddEntry(entry);
+    }
   }
 
   std::string Xml() const {

@@ -23,6 +23,8 @@ std::string EntryMarkdown(const Entry& entry, const Runtime& runtime) {
   if (entry.standing == Standing::kDifference) {
     text += "This differs from Apple's runtime, but breaks no documented contract.\n\n";
   }
+  if (entry.standing == Standing::kVariant)
+    text += fmt::format("This is probably `{}` in another form.\n\n", entry.variant_of);
   text += FactList(FindingFacts(finding));
   text += Section("Script", PrintText(finding.script));
   text += Section("Events", finding.trace);

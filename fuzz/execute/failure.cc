@@ -91,6 +91,9 @@ std::string Signature(const Failure& failure) {
   if (failure.relies_on && failure.relies_on != failure.rule) {
     text.append(", relying on ").append(InfoOf(*failure.relies_on).id);
   }
+  for (const std::string& ingredient : failure.ingredients) {
+    text.append(&ingredient == failure.ingredients.data() ? "; needs " : ", ").append(ingredient);
+  }
   return text;
 }
 

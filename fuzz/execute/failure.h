@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <tuple>
+#include <vector>
 
 #include "oracle/rules.h"
 #include "script/script.h"
@@ -30,10 +31,12 @@ struct Failure {
   uint32_t step = 0;
   Step call;
   std::optional<Op> hook;
+  // What its script needs beyond objects, classes and reads, sorted. FindIngredients fills it in.
+  std::vector<std::string> ingredients;
 
   static auto Fields(auto& self) {
     return std::tie(self.kind, self.rule, self.relies_on, self.recoverable, self.symptom,
-                    self.expected, self.actual, self.step, self.call, self.hook);
+                    self.expected, self.actual, self.step, self.call, self.hook, self.ingredients);
   }
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "execute/cause.h"
 #include "script/shrink.h"
 
 namespace objcfuzz {
@@ -48,6 +49,7 @@ class Triager {
       finding = Measure(confirmed->script);
     }
     if (finding.replays == 0 && is_hang()) return std::nullopt;
+    FindIngredients(executor_, finding.script, finding.failure);
     finding.fully_shrunk = !cut_short_;
     finding.original_steps = confirmed->script.size();
     finding.shrink_time = shrink_time;

@@ -1,5 +1,6 @@
 #include "oracle/pools.h"
 
+#include "oracle/class_graph.h"
 #include "oracle/lifetimes.h"
 
 namespace objcfuzz {
@@ -13,6 +14,7 @@ Refusal RefuseAutorelease(const Model& model, const Call& call) {
 
 void BeginAutorelease(Model& model, Frame& frame) {
   Object* object = FindObject(model, frame.call.target);
+  NoteReferenceTo(model, frame.call.target);
   if (!object) return model.verdict.Count(Rule::kLife03);
   --object->held;
   AddToPool(model, frame.call.target, true, Rule::kLife17);

@@ -18,8 +18,10 @@ constexpr size_t kShortScript = 24;
 bool HasOddReference(const Step& step) {
   const auto is_odd = [](Ref ref) { return ref.kind() == Ref::kTagged; };
   const bool has_null_key = (step.op == Op::kSet || step.op == Op::kGet) && step.name == 0;
-  return is_odd(step.target) || is_odd(step.value) || has_null_key || DefinesRootClass(step) ||
-         UsesMetaclassAsObject(step);
+  const bool counts_class =
+      (step.op == Op::kRetain || step.op == Op::kRelease) && step.target.kind() == Ref::kClass;
+  return counts_class || is_odd(step.target) || is_odd(step.value) || has_null_key ||
+         DefinesRootClass(step) || UsesMetaclassAsObject(step);
 }
 
 auto OrderKey(const Step& step) {
@@ -147,6 +149,8 @@ std::optional<Op> PlainerOp(Op op) {
       {Op::kLookup, Op::kSend},
       {Op::kReplaceProperty, Op::kAddProperty},
       {Op::kWeakMany, Op::kWeakStore},
+      {Op::kRetain, Op::kSend},
+      {Op::kRelease, Op::kSend},
       {Op::kWeakMove, Op::kWeakCopy},
       {Op::kPointer, Op::kScalar},
       {Op::kUnion, Op::kStruct},
