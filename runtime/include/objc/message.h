@@ -1,0 +1,30 @@
+// Sending messages. Cast a function without a prototype to the method's type before calling it.
+#ifndef OBJC_MESSAGE_H_
+#define OBJC_MESSAGE_H_
+
+#include <objc/runtime.h>
+
+struct objc_super {
+  OBJC_UNRETAINED id receiver;
+  OBJC_UNRETAINED Class super_class;
+};
+
+OBJC_EXPORT void objc_msgSend(void);
+OBJC_EXPORT void objc_msgSend_stret(void);
+OBJC_EXPORT void objc_msgSend_fpret(void);
+OBJC_EXPORT void objc_msgSend_fp2ret(void);
+// The search starts at `super_class`.
+OBJC_EXPORT void objc_msgSendSuper(void);
+OBJC_EXPORT void objc_msgSendSuper_stret(void);
+// The search starts at the superclass of `super_class`. The compiler calls these.
+OBJC_EXPORT void objc_msgSendSuper2(void);
+OBJC_EXPORT void objc_msgSendSuper2_stret(void);
+// The implementation of every selector that has no method.
+OBJC_EXPORT void _objc_msgForward(void);
+OBJC_EXPORT void _objc_msgForward_stret(void);
+
+// The GNU runtimes' way to send: look up, then call.
+OBJC_EXPORT IMP objc_msg_lookup(id receiver, SEL selector);
+OBJC_EXPORT IMP objc_msg_lookup_super(struct objc_super* super, SEL selector);
+
+#endif  // OBJC_MESSAGE_H_
