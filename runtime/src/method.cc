@@ -1,5 +1,7 @@
 #include "method.h"
 
+#include <objc/message.h>
+
 #include <cstdlib>
 
 #include "cache.h"
@@ -63,6 +65,9 @@ IMP SetImpLocked(Method method, IMP imp) {
   return old;
 }
 
+// A method added with no IMP hides the inherited one.
+IMP OrForward(IMP imp) { return imp ? imp : _objc_msgForward; }
+
 // Adds the method, unless the class has one, which it returns.
 Method AddUnlessPresentLocked(Class cls, SEL selector, IMP imp, const char* types) {
   RealizeLocked(cls);
@@ -116,16 +121,16 @@ void AddMethodLocked(Class cls, SEL selector, IMP imp, const char* types) {
 using namespace objcref;
 
 BOOL class_addMethod(Class cls, SEL selector, IMP imp, const char* types) {
-  if (!cls || !selector || !imp) return NO;
+  if (!cls || !selector) return NO;
   const RuntimeGuard guard;
-  return ToBool(!AddUnlessPresentLocked(cls, selector, imp, types));
+  return ToBool(!AddUnlessPresentLocked(cls, selector, OrForward(imp), types));
 }
 
 IMP class_replaceMethod(Class cls, SEL selector, IMP imp, const char* types) {
-  if (!cls || !selector || !imp) return nullptr;
+  if (!cls || !selector) return nullptr;
   const RuntimeGuard guard;
-  Method present = AddUnlessPresentLocked(cls, selector, imp, types);
-  return present ? SetImpLocked(present, imp) : nullptr;
+  Method present = AddUnlessPresentLocked(cls, selector, OrForward(imp), types);
+  return present ? SetImpLocked(present, OrForward(imp)) : nullptr;
 }
 
 Method* class_copyMethodList(Class cls, unsigned* count) {

@@ -41,10 +41,10 @@ id Perform(id receiver, SEL selector, Arguments... arguments) {
   return [[self alloc] init];
 }
 + (instancetype)alloc {
-  return [self allocWithZone:nullptr];
+  return _objc_rootAlloc(self);
 }
 + (instancetype)allocWithZone:(NSZone*)zone {
-  return class_createInstance(self, 0);
+  return _objc_rootAllocWithZone(self, zone);
 }
 - (instancetype)init {
   return self;

@@ -120,6 +120,12 @@ id object_dispose(id object) {
   return nil;
 }
 
+id _objc_rootAlloc(Class cls) { return objc_allocWithZone(cls); }
+
+id _objc_rootAllocWithZone(Class cls, void*) { return class_createInstance(cls, 0); }
+
+id _objc_rootInit(id object) { return object; }
+
 void _objc_rootDealloc(id object) { object_dispose(object); }
 
 id object_copy(id object, size_t extra_bytes) {

@@ -28,6 +28,12 @@ OBJC_EXPORT void objc_copyWeak(id* to, id* from);
 OBJC_EXPORT void objc_moveWeak(id* to, id* from);
 OBJC_EXPORT void objc_destroyWeak(id* slot);
 
+// What NSObject does for the messages of these names
+
+OBJC_EXPORT id _objc_rootAlloc(Class cls);
+OBJC_EXPORT id _objc_rootAllocWithZone(Class cls, void* zone);
+OBJC_EXPORT id _objc_rootInit(id object);
+
 // The runtime's own count, whatever the class overrides
 
 OBJC_EXPORT id _objc_rootRetain(id object);
