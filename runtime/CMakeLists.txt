@@ -38,3 +38,8 @@ install(TARGETS objcref-asan objcref-tsan objcref-sched LIBRARY DESTINATION lib/
 install(FILES ${start_object} DESTINATION lib)
 install(FILES ${OBJCFUZZ_LIB_DIR}/pkgconfig/objcref.pc DESTINATION lib/pkgconfig)
 install(DIRECTORY include/objc DESTINATION include)
+
+if(OBJCFUZZ_TESTS)
+  add_subdirectory(tests)
+  add_subdirectory(benchmarks)
+endif()

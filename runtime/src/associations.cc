@@ -59,7 +59,7 @@ class AssociationsManager {
   }
 
   // Put and Remove return what was stored.
-  Association Put(Disguised key, Association association) {
+  [[gnu::always_inline]] Association Put(Disguised key, Association association) {
     if (!table_) {
       table_ = &stripe_.owners.Insert(Disguised::Of(owner_));
       // Under the lock, or remove-all could skip an entry that another thread can already read.
@@ -71,7 +71,7 @@ class AssociationsManager {
     return old;
   }
 
-  Association Remove(Disguised key) {
+  [[gnu::always_inline]] Association Remove(Disguised key) {
     if (!table_) return {};
     const Association old = table_->value.Take(key);
     if (table_->value.empty()) EraseTable();
@@ -97,7 +97,7 @@ class AssociationsManager {
   OwnerTables::Entry* table_;
 };
 
-id AcquireValue(id value, uintptr_t policy) {
+[[gnu::always_inline]] inline id AcquireValue(id value, uintptr_t policy) {
   switch (policy & kSetterMask) {
     case kRetainOnSet:
       return Retain(value);
@@ -108,7 +108,7 @@ id AcquireValue(id value, uintptr_t policy) {
   }
 }
 
-void ReleaseValue(Association association) {
+[[gnu::always_inline]] inline void ReleaseValue(Association association) {
   if (association.policy & kReleaseOnDrop) Release(association.value);
 }
 

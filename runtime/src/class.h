@@ -84,6 +84,8 @@ extern objc_class protocol_class __asm__("OBJC_CLASS_$_Protocol");
 
 namespace objcref {
 
+inline Class MetaSide(Class cls) { return cls->IsMeta() ? cls : cls->metaclass(); }
+
 template <typename List>
 struct Lists {
   List** begin() const { return first; }

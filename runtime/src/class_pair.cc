@@ -30,15 +30,17 @@ void SetMetaclassLocked(Class cls, Class meta) {
   AtomicStore(cls->isa, reinterpret_cast<uintptr_t>(meta));
 }
 
-// One list with every entry of `lists`, in order; null if there are none.
-template <typename List>
-List* Flatten(Arena& arena, Lists<List> lists) {
+// One list with every method of the class, in precedence order; null if it has none.
+MethodList* CopyMethodsLocked(Arena& arena, Class cls) {
   size_t count = 0;
-  for (List* list : lists) count += list->count;
+  for (MethodList* list : MethodListsLocked(cls)) count += list->count;
   if (count == 0) return nullptr;
-  List* const flat = List::New(arena, count);
-  for (List* list : lists) ForEachEntry(list, [&](auto& entry) { (*flat)[flat->count++] = entry; });
-  return flat;
+  MethodList* const copy = MethodList::New(arena, count);
+  for (MethodList* list : MethodListsLocked(cls)) {
+    ForEachEntry(list, [&](const objc_method& method) { (*copy)[copy->count++] = method; });
+  }
+  PrepareMethodList(copy);
+  return copy;
 }
 
 void MoveLocked(Class cls, Class superclass) {
@@ -97,14 +99,18 @@ Class objc_duplicateClass(Class original, const char* name, size_t extra_bytes) 
   SetMetaclassLocked(cls, original->metaclass());
   cls->SetLocked(kDuplicate | (original->flags & kForbidsAssociations));
 
-  ClassRo& ro = cls->ro();
+  // Only methods are copied: the two share their ivar, property and protocol records.
   Arena& arena = cls->rw().arena;
-  ro.methods = Flatten(arena, MethodListsLocked(original));
-  ro.properties = Flatten(arena, PropertyListsLocked(original));
-  ro.protocols = Flatten(arena, ProtocolListsLocked(original));
-  PrepareMethodList(ro.methods);
-  if (const ClassRwe* rwe = original->rw().rwe; rwe || ro.methods) {
-    ExtendLocked(cls).version = rwe ? rwe->version : 0;
+  cls->ro().methods = CopyMethodsLocked(arena, original);
+  if (ClassRwe* model = original->rw().rwe) {
+    cls->ro().properties = nullptr;
+    cls->ro().protocols = nullptr;
+    ClassRwe& rwe = ExtendLocked(cls);
+    rwe.version = model->version;
+    rwe.properties.Attach(arena, model->properties.begin(), model->properties.size());
+    rwe.protocols.Attach(arena, model->protocols.begin(), model->protocols.size());
+  } else if (cls->ro().methods) {
+    ExtendLocked(cls);
   }
   NameClassLocked(cls);
   return cls;

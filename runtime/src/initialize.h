@@ -6,8 +6,6 @@
 
 namespace objcref {
 
-inline Class MetaSide(Class cls) { return cls->IsMeta() ? cls : cls->metaclass(); }
-
 inline bool IsInitialized(Class cls) { return MetaSide(cls)->Has(kInitialized); }
 
 // Whether this thread may message the class without running or awaiting +initialize.

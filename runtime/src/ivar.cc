@@ -151,3 +151,15 @@ void object_setIvar(id object, Ivar ivar, id value) {
       break;
   }
 }
+
+Ivar object_getInstanceVariable(id object, const char* name, void** value) {
+  Ivar ivar = IsPointer(object) ? class_getInstanceVariable(ClassOf(object), name) : nullptr;
+  if (value) *value = object_getIvar(object, ivar);
+  return ivar;
+}
+
+Ivar object_setInstanceVariable(id object, const char* name, void* value) {
+  Ivar ivar = IsPointer(object) ? class_getInstanceVariable(ClassOf(object), name) : nullptr;
+  object_setIvar(object, ivar, static_cast<id>(value));
+  return ivar;
+}

@@ -9,7 +9,7 @@
 namespace objcref {
 
 // The method that a send would run, which may stand for a miss. The receiver may be nil.
-[[gnu::noinline]] Method LookUpUncached(Class cls, SEL selector, id receiver);
+[[gnu::cold, gnu::noinline]] Method LookUpUncached(Class cls, SEL selector, id receiver);
 
 inline Method LookUp(Class cls, SEL selector, id receiver) {
   Method method = FindCached(cls, selector);

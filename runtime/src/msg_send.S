@@ -130,6 +130,14 @@ BEGIN \name
 END \name
 .endm
 
+.macro INVOKE name, method, stret
+BEGIN \name
+  movq OBJCREF_METHOD_IMP(\method), %r11
+  movq OBJCREF_METHOD_NAME(\method), \method
+  JUMP \stret
+END \name
+.endm
+
 SEND objc_msgSend, %rdi, %rsi
 SEND objc_msgSend_fpret, %rdi, %rsi, 0, 1
 SEND objc_msgSend_fp2ret, %rdi, %rsi, 0, 2
@@ -138,6 +146,8 @@ SEND_SUPER objc_msgSendSuper, %rdi, %rsi, 0, 0
 SEND_SUPER objc_msgSendSuper2, %rdi, %rsi, 0, 1
 SEND_SUPER objc_msgSendSuper_stret, %rsi, %rdx, 1, 0
 SEND_SUPER objc_msgSendSuper2_stret, %rsi, %rdx, 1, 1
+INVOKE method_invoke, %rsi, 0
+INVOKE method_invoke_stret, %rdx, 1
 
 BEGIN _objc_msgForward
   jmp *objcref_forward_handler(%rip)

@@ -111,8 +111,10 @@ void class_replaceProperty(Class cls, const char* name, const objc_property_attr
   const RuntimeGuard guard;
   const auto [property, holder] = FindPropertyLocked(cls, name);
   if (!property) return AddPropertyLocked(cls, name, attributes, count);
-  // The old text stays, since property_getAttributes may have handed it out.
-  AtomicStore(property->attributes, JoinAttributes(holder->rw().arena, attributes, count));
+  // The old text stays, since property_getAttributes may have handed it out. The new text goes with
+  // the metaclass, since a duplicate shares its properties with an original that outlives it.
+  Arena& arena = MetaSide(holder)->rw().arena;
+  AtomicStore(property->attributes, JoinAttributes(arena, attributes, count));
 }
 
 const char* property_getName(objc_property_t property) {

@@ -224,10 +224,15 @@ objc_property_t protocol_getProperty(Protocol* protocol, const char* name, BOOL 
   });
 }
 
-objc_property_t* protocol_copyPropertyList(Protocol* protocol, unsigned* count) {
+objc_property_t* protocol_copyPropertyList2(Protocol* protocol, unsigned* count, BOOL required,
+                                            BOOL instance) {
   const RuntimeGuard guard;
   return CopyList<objc_property_t>(count, [&](auto add) {
-    ForEachEntry(protocol ? protocol->instance_properties : nullptr,
+    ForEachEntry(protocol && required ? PropertiesOf(protocol, instance) : nullptr,
                  [&](objc_property& property) { add(&property); });
   });
+}
+
+objc_property_t* protocol_copyPropertyList(Protocol* protocol, unsigned* count) {
+  return protocol_copyPropertyList2(protocol, count, YES, YES);
 }

@@ -32,7 +32,7 @@ void EraseSideCount(id object);
 // For an object destroyed without a last release, so that nothing can retain it meanwhile.
 void MarkDeallocating(id object);
 
-inline id Retain(id object) {
+[[gnu::always_inline]] inline id Retain(id object) {
   Class cls = CountedClass(object);
   if (!cls) return object;
   if (Traits(cls) & kOverridesRetain) return SendAs<id>(cls, object, kRetain);
@@ -40,7 +40,7 @@ inline id Retain(id object) {
   return object;
 }
 
-inline void Release(id object) {
+[[gnu::always_inline]] inline void Release(id object) {
   Class cls = CountedClass(object);
   if (!cls) return;
   if (Traits(cls) & kOverridesRelease) return SendAs<void>(cls, object, kRelease);

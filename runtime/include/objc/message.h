@@ -9,6 +9,11 @@ struct objc_super {
   OBJC_UNRETAINED Class super_class;
 };
 
+// clang knows these with variadic prototypes, which would pass some arguments wrongly.
+#ifdef __clang__
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wincompatible-library-redeclaration"
+#endif
 OBJC_EXPORT void objc_msgSend(void);
 OBJC_EXPORT void objc_msgSend_stret(void);
 OBJC_EXPORT void objc_msgSend_fpret(void);
@@ -16,9 +21,15 @@ OBJC_EXPORT void objc_msgSend_fp2ret(void);
 // The search starts at `super_class`.
 OBJC_EXPORT void objc_msgSendSuper(void);
 OBJC_EXPORT void objc_msgSendSuper_stret(void);
+#ifdef __clang__
+#pragma clang diagnostic pop
+#endif
 // The search starts at the superclass of `super_class`. The compiler calls these.
 OBJC_EXPORT void objc_msgSendSuper2(void);
 OBJC_EXPORT void objc_msgSendSuper2_stret(void);
+// Takes a Method in place of the selector.
+OBJC_EXPORT void method_invoke(void);
+OBJC_EXPORT void method_invoke_stret(void);
 // The implementation of every selector that has no method.
 OBJC_EXPORT void _objc_msgForward(void);
 OBJC_EXPORT void _objc_msgForward_stret(void);

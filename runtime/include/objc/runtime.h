@@ -127,6 +127,10 @@ OBJC_EXPORT const char* ivar_getTypeEncoding(Ivar ivar);
 OBJC_EXPORT ptrdiff_t ivar_getOffset(Ivar ivar);
 OBJC_EXPORT id object_getIvar(id object, Ivar ivar);
 OBJC_EXPORT void object_setIvar(id object, Ivar ivar, id value);
+OBJC_EXPORT Ivar object_getInstanceVariable(id object, const char* name,
+                                            void** value) OBJC_ARC_UNAVAILABLE;
+OBJC_EXPORT Ivar object_setInstanceVariable(id object, const char* name,
+                                            void* value) OBJC_ARC_UNAVAILABLE;
 
 // Properties
 
@@ -173,5 +177,7 @@ OBJC_EXPORT void protocol_addProperty(Protocol* protocol, const char* name,
 OBJC_EXPORT objc_property_t protocol_getProperty(Protocol* protocol, const char* name,
                                                  BOOL required, BOOL instance);
 OBJC_EXPORT objc_property_t* protocol_copyPropertyList(Protocol* protocol, unsigned* count);
+OBJC_EXPORT objc_property_t* protocol_copyPropertyList2(Protocol* protocol, unsigned* count,
+                                                        BOOL required, BOOL instance);
 
 #endif  // OBJC_RUNTIME_H_
