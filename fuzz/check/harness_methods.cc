@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "check/bodies.h"
+#include "check/concurrent/sanitizer_hints.h"
 #include "script/addresses.h"
 
 #define METHOD [[clang::no_sanitize("function")]]
@@ -38,8 +39,10 @@ void Release(Id self) {
   if (!instance->custom_counting) return world->api._objc_rootRelease(self);
   // A balanced pair during dealloc comes back to 0 and is harmless. Below that, the oracle should
   // see the second dealloc that an ordinary class would get.
+  ReleaseEdge(&instance->count);
   const int left = --instance->count;
   if (left > 0 || (left == 0 && instance->dying)) return;
+  AcquireEdge(&instance->count);
   instance->dying = true;
   world->subject.WillDeallocCustomCounted(self);
   Sel dealloc = world->SelectorOf(selector::kDealloc);
@@ -84,7 +87,9 @@ METHOD Id Copy(Id self, Sel /*selector*/) {
   const Ref ref = world->Identify(self);
   const Instance* instance = Report(Callback::kCopy, ref, 0, kMessage);
   Ref copy = ref;
-  if (instance) {
+  if (const Ref prepared = world->host->PreparedCopy()) {
+    copy = prepared;
+  } else if (instance) {
     world->host->Fire(Op::kOnCopy, ref);
     const bool fresh = instance->copy_result == CopyResult::kNew;
     copy = fresh ? world->NewUnnamedObject() : Ref();
@@ -242,7 +247,7 @@ MemberSpecs DescribeMembers(World& described, const Call& call) {
       specs.protocols.push_back(described.protocols[name]);
   }
   if (members & member::kProperties) {
-    const char* ivar = described.Keep("v" + std::to_string(call.body));
+    const char* ivar = described.IvarNameOf(call.body);
     for (uint16_t i = 0; i < kCompiledProperties; ++i) {
       if (members & member::kFirstProperty << i) specs.properties.push_back({kNames[i], ivar});
     }

@@ -147,6 +147,8 @@ Refusal Interpreter::RunStep(size_t index) {
     case Op::kLayout:
     case Op::kSignature:
       return RunEncoding(index);
+    case Op::kParallel:
+      return RunParallel(index);
     case Op::kNextScript:
       EndScript();
       progress_.sweep_size = 0;
@@ -202,14 +204,18 @@ void Interpreter::Finish(const Reply& reply, const Step& outer_call) {
   oracle_.Finish(reply);
   ReportViolations();
   if (model_.frames.empty()) {
-    oracle_.Settle([&](Ref ref, const Object& object) -> int64_t {
-      const Instance& instance = world_.InstanceOf(ref);
-      if (object.custom_counting) return instance.count.load(std::memory_order_relaxed);
-      return static_cast<int64_t>(world_.api._objc_rootRetainCount(instance.pointer));
-    });
+    SettleCounts();
     ReportViolations();
   }
   progress_.call = outer_call;
+}
+
+void Interpreter::SettleCounts() {
+  oracle_.Settle([&](Ref ref, const Object& object) -> int64_t {
+    const Instance& instance = world_.InstanceOf(ref);
+    if (object.custom_counting) return instance.count.load(std::memory_order_relaxed);
+    return static_cast<int64_t>(world_.api._objc_rootRetainCount(instance.pointer));
+  });
 }
 
 void Interpreter::Make(const Call& call) {
@@ -232,7 +238,7 @@ void Interpreter::ReportViolations() {
   if (model_.verdict.violations.empty()) [[likely]]
     return;
   for (const Violation& violation : std::exchange(oracle_.verdict().violations, {}))
-    observer_.OnViolation(violation);
+    if (!muted_) observer_.OnViolation(violation);
 }
 
 bool Interpreter::Fire(Op hook, Ref target) {

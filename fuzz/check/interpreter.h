@@ -13,6 +13,10 @@ namespace objcfuzz {
 
 inline constexpr Refusal kOutOfBodies = "a script can define only about 2000 methods";
 
+class Planner;
+class Recorder;
+struct SectionPlan;
+
 class Interpreter final : public Host {
  public:
   Interpreter(Subject& subject, Progress& progress, RunObserver& observer);
@@ -44,7 +48,15 @@ class Interpreter final : public Host {
   void EndScript();
   void Begin(const Call& call);
   void Finish(const Reply& reply, const Step& outer_call);
+  void SettleCounts();
   void ReportViolations();
+
+  // In concurrent/parallel.cc.
+  Refusal RunParallel(size_t index);
+  Refusal PlanHooks(Planner& planner);
+  void PlanThreads(Planner& planner, size_t first, size_t end);
+  void Equip(SectionPlan& plan);
+  void EndScriptUnchecked();
 
   // In images.cc.
   Refusal RunImage(size_t first, size_t end, Linking linking);
@@ -75,6 +87,10 @@ class Interpreter final : public Host {
   ReplyStorage storage_;
   // Callbacks are ignored while the built-in classes are set up.
   bool checking_ = false;
+  // Violations are dropped while a script whose state is unknown is cleared away.
+  bool muted_ = false;
+  // Made by the first parallel section. Shared, so that its type can stay incomplete here.
+  std::shared_ptr<Recorder> recorder_;
 
   std::span<const Step> script_;
   RunOptions options_;

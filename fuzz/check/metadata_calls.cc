@@ -75,8 +75,7 @@ Reply ListProtocols(const Invocation& it) {
 }
 
 Reply AddOrReplaceProperty(const Invocation& it) {
-  const PropertyAttribute attributes[] = {{"T", "i"},
-                                          {"V", it.world.Keep("v" + std::to_string(it.call.body))}};
+  const PropertyAttribute attributes[] = {{"T", "i"}, {"V", it.world.IvarNameOf(it.call.body)}};
   const char* name = kProperties[it.call.name];
   if (it.call.op == Op::kAddProperty) {
     return {.number =

@@ -21,6 +21,7 @@ Reply NewInstance(const Invocation& it, Ref cls, Create create) {
   Instance& instance = it.world.InstanceOf(it.call.target);
   instance.cls = cls;
   instance.count.store(1, std::memory_order_relaxed);
+  instance.deallocs.store(0, std::memory_order_relaxed);
   instance.copy_result = CopyResult::kNew;
   instance.custom_counting = it.world.custom_counting[cls.index()];
   instance.in_place = it.call.op == Op::kConstruct;

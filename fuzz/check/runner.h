@@ -41,6 +41,8 @@ struct Progress {
 
   // Totals, which the runner only adds to. The sweep and skipped steps are not counted.
   uint64_t scripts;
+  // Parallel sections that were neither passed nor failed.
+  uint64_t undecided_histories;
   std::array<uint64_t, kOpCodes> operation_counts;
   std::array<uint64_t, kRuleSlots> rule_counts;
 };
@@ -61,6 +63,8 @@ struct RunOptions {
   bool trace = false;
   // For the trace and the violations' texts.
   const VariableNames* names = nullptr;
+  // How many events the search for a legal order of a parallel section may try.
+  uint32_t search_bound = 50'000;
 };
 
 // A process has at most one, since it defines the built-in classes in the subject.

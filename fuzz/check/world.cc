@@ -117,6 +117,12 @@ const char* World::NameOf(Ref cls) {
   return name;
 }
 
+const char* World::IvarNameOf(Body body) {
+  while (ivar_names_.size() <= body)
+    ivar_names_.push_back("v" + std::to_string(ivar_names_.size()));
+  return ivar_names_[body].c_str();
+}
+
 void* World::PlaceOf(uint16_t place) const { return places_ + kPlaceOffsets[place - 1]; }
 
 }  // namespace objcfuzz

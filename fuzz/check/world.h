@@ -28,6 +28,8 @@ class Host {
   virtual bool Fire(Op hook, Ref target) = 0;
   // Makes a call on the harness's own behalf.
   virtual void Make(const Call& call) = 0;
+  // An object for the running copy method to return in place of a new one.
+  virtual Ref PreparedCopy() { return {}; }
   // Whether a lookup in `cls` should now succeed. A resolver must not claim that falsely.
   virtual bool Implements(Ref /*cls*/, Selector /*selector*/) { return false; }
 };
@@ -37,6 +39,8 @@ struct Instance {
   Ref cls;
   // Used only with custom counting.
   std::atomic<int> count;
+  // Counted only while threads run.
+  std::atomic<int> deallocs;
   CopyResult copy_result;
   bool custom_counting;
   bool in_place;
@@ -85,6 +89,8 @@ class World {
   const char* NameOf(Ref cls);
   // The text stays for as long as the runtime may use it.
   const char* Keep(std::string text) { return texts_.emplace_back(std::move(text)).c_str(); }
+  // The ivar that tells apart the properties of that body.
+  const char* IvarNameOf(Body body);
   void* PlaceOf(uint16_t place) const;
 
   Subject& subject;
@@ -117,6 +123,7 @@ class World {
   std::array<std::pair<uint64_t, const char*>, kMaxClasses> class_names_{};
   std::array<Sel, selector::kEnd> selectors_{};
   std::array<std::string, selector::kEnd> selector_names_;
+  std::deque<std::string> ivar_names_;
   std::deque<std::string> texts_;
   size_t built_in_texts_ = 0;
   std::vector<Creation> built_in_creations_;

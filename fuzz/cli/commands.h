@@ -16,5 +16,6 @@ ExitStatus ListCommand(const Options& options);
 ExitStatus ReplayCommand(const Options& options);
 ExitStatus ShowCommand(const Options& options);
 ExitStatus ShrinkCommand(const Options& options);
+ExitStatus ExploreCommand(const Options& options);
 
 }  // namespace objcfuzz

@@ -50,6 +50,7 @@ size_t CountReached(const std::vector<uint8_t>& reached) {
 void AddCounts(const Board& board, TargetTotals& totals, Report& report) {
   const Progress& progress = board.stage.progress;
   totals.executions += board.executions;
+  report.undecided_histories += progress.undecided_histories;
   for (size_t code = 0; code < kOpCodes; ++code) {
     const uint64_t count = progress.operation_counts[code];
     totals.operations += count;
@@ -128,7 +129,7 @@ void Fleet::AwaitNews() const {
 }
 
 size_t Fleet::Tally(Report& report) const {
-  report.executions = report.operations = 0;
+  report.executions = report.operations = report.undecided_histories = 0;
   report.operation_counts = {};
   report.rule_counts = {};
   report.targets.clear();

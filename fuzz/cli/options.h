@@ -24,6 +24,7 @@ struct Options {
   std::optional<uint64_t> jobs;
   std::optional<uint64_t> seed;
   std::optional<uint64_t> cases;
+  std::optional<uint64_t> preemptions;
   bool stop_at_first = false;
   bool no_seeds = false;
   bool trace = false;

@@ -87,9 +87,10 @@ class Replayer {
       if (skip.step >= parsed.lines.size()) continue;
       Fail("{}", Located(path, parsed.lines[skip.step], "this step cannot run: " + skip.reason));
     }
-    const auto idle = std::ranges::find(outcome.ran, 0);
-    if (outcome.failures.empty() && idle != outcome.ran.end()) {
-      Fail("{}", Located(path, parsed.lines[idle - outcome.ran.begin()],
+    for (size_t step = 0; outcome.failures.empty() && step < outcome.ran.size(); ++step) {
+      // Each runtime has its own switch points.
+      if (outcome.ran[step] || parsed.script[step].op == Op::kPreempt) continue;
+      Fail("{}", Located(path, parsed.lines[step],
                          "this step never ran, since nothing set off its hook"));
     }
   }

@@ -128,6 +128,10 @@ std::vector<std::string> Notes(const Report& report) {
     notes.push_back(
         fmt::format("Other forms of these failures: {} in {}/variants.", variants, report.out));
   }
+  if (report.undecided_histories != 0) {
+    notes.push_back(fmt::format("Undecided, with too many orders to try: {}.",
+                                Counted(report.undecided_histories, "parallel section")));
+  }
   if (report.pending != 0) {
     notes.push_back(fmt::format("Not yet shrunk: {} in {}/pending, which the next run takes up.",
                                 Counted(report.pending, "failure"), report.out));

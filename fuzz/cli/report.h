@@ -75,6 +75,7 @@ struct Report {
 
   uint64_t executions = 0;
   uint64_t operations = 0;
+  uint64_t undecided_histories = 0;
   std::array<uint64_t, kOpCodes> operation_counts{};
   std::array<uint64_t, kRuleSlots> rule_counts{};
   std::vector<TargetTotals> targets;

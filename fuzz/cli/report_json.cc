@@ -86,6 +86,7 @@ std::string ReportJson(const Report& report) {
                {"interrupted", report.interrupted},
                {"seconds", report.seconds},
                {"executions", report.executions},
+               {"undecided_histories", report.undecided_histories},
                {"operations", report.operations},
                {"findings", EntriesJson(report, Standing::kFinding)},
                {"known", EntriesJson(report, Standing::kKnown)},

@@ -75,6 +75,11 @@ RemoteExecutor::RemoteExecutor(Runtime runtime) : runtime_(std::move(runtime)) {
   runtime_.hello = worker_->hello();
 }
 
+RemoteExecutor::RemoteExecutor(const Options& options)
+    : RemoteExecutor(LocateRuntime(options, kDefaultLibrary)) {
+  follows_scripts_ = options.runtime.empty();
+}
+
 void RemoteExecutor::Start() {
   worker_ = std::make_unique<Worker>(runtime_);
   const std::string error = worker_->hello().error;
@@ -92,7 +97,15 @@ void RemoteExecutor::Start() {
 
 Outcome RemoteExecutor::Run(const Script& script, const ExecuteOptions& options,
                             const VariableNames& names) {
-  if (options.isolation == Isolation::kRelaunched) Start();
+  if (follows_scripts_ && !runtime_.library.ends_with(BuiltInLibrary(script))) {
+    const Runtime suited = LocateRuntime({}, BuiltInLibrary(script));
+    runtime_.library = suited.library;
+    runtime_.sanitizer = suited.sanitizer;
+    Start();
+    runtime_.hello = worker_->hello();
+  } else if (options.isolation == Isolation::kRelaunched) {
+    Start();
+  }
   for (int attempt = 1;; ++attempt) {
     Request::Send(worker_->channel(), script, options, names);
     if (const auto message = worker_->channel().Receive()) return message->As<Outcome>();

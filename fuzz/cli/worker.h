@@ -46,8 +46,8 @@ class RemoteExecutor final : public ScriptExecutor {
  public:
   // Both throw, with the reason, if the runtime cannot be used.
   explicit RemoteExecutor(Runtime runtime);
-  explicit RemoteExecutor(const Options& options)
-      : RemoteExecutor(LocateRuntime(options, kDefaultLibrary)) {}
+  // With no runtime named, each script runs on the build of objcref that suits its threads.
+  explicit RemoteExecutor(const Options& options);
 
   const Runtime& runtime() const { return runtime_; }
   Outcome Run(const Script& script, const ExecuteOptions& options = {},
@@ -58,6 +58,7 @@ class RemoteExecutor final : public ScriptExecutor {
 
   Runtime runtime_;
   std::unique_ptr<Worker> worker_;
+  bool follows_scripts_ = false;
 };
 
 }  // namespace objcfuzz

@@ -30,6 +30,8 @@ inline constexpr size_t kPlaceBytes = 32;
 inline constexpr size_t kPlaceOffsets[kPlaces] = {0,  32,  1 << 16, 1 << 24,
                                                   64, 512, 1 << 12, 1 << 20};
 inline constexpr size_t kPlacesBytes = (1 << 24) + kPlaceBytes;
+// Structs that threads copy to and from lie among the places, where none of those is.
+constexpr size_t SharedStructOffset(size_t index) { return (size_t{1} << 21) + index * 272; }
 
 // Slots lie just after the isa. Every instance gets enough extra bytes for them.
 constexpr ptrdiff_t SlotOffset(uint16_t slot) { return slot * ptrdiff_t{8}; }

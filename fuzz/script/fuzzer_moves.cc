@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "script/concurrent_moves.h"
 #include "script/generator.h"
 
 namespace objcfuzz {
@@ -97,11 +98,15 @@ void Finish(Script& script) {
 }  // namespace
 
 FuzzerMoves::FuzzerMoves(const Target& target, Features features)
-    : generator_(std::make_unique<Generator>(target, features)) {}
+    : generator_(std::make_unique<Generator>(target, features)) {
+  if (target.threading)
+    concurrent_ = std::make_unique<ConcurrentMoves>(*target.threading, features);
+}
 
 FuzzerMoves::~FuzzerMoves() = default;
 
 void FuzzerMoves::Generate(Random& random, Script& script) {
+  if (concurrent_) return concurrent_->Generate(random, script);
   script.clear();
   generator_->Start(random, script, 0);
   const uint32_t length = random.Between(4, kLongestGenerated);
@@ -109,6 +114,7 @@ void FuzzerMoves::Generate(Random& random, Script& script) {
 }
 
 void FuzzerMoves::Mutate(Random& random, Script& script) {
+  if (concurrent_) return concurrent_->Mutate(random, script);
   if (script.empty() || random.Percent(kFreshScriptPercent)) return Generate(random, script);
   Mutation mutation{*generator_, random, script};
   for (uint32_t left = random.Between(1, 3); left > 0 && !script.empty(); --left) {
@@ -119,6 +125,7 @@ void FuzzerMoves::Mutate(Random& random, Script& script) {
 
 // Both scripts name their variables alike, so the other's steps act on this one's objects.
 void FuzzerMoves::CrossOver(Random& random, Script& script, const Script& other) {
+  if (concurrent_) return concurrent_->CrossOver(random, script, other);
   if (other.empty()) return Mutate(random, script);
   const size_t first = random.Below(other.size());
   const auto piece = std::span(other).subspan(first, random.Between(1, other.size() - first));

@@ -11,6 +11,7 @@
 
 namespace objcfuzz {
 
+class ConcurrentMoves;
 class Generator;
 
 // Each result depends only on the arguments and on earlier calls of SetDamping.
@@ -28,6 +29,8 @@ class FuzzerMoves {
 
  private:
   std::unique_ptr<Generator> generator_;
+  // Takes over for a target with threads.
+  std::unique_ptr<ConcurrentMoves> concurrent_;
 };
 
 }  // namespace objcfuzz

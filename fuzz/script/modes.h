@@ -49,6 +49,7 @@ enum class Dispatch : uint16_t { kLookup, kMessageSend };
 enum class ClassChange : uint16_t { kDirect, kThroughAccessor };
 enum class WeakStore : uint16_t { kPlain, kOrNil };
 enum class WeakLoad : uint16_t { kRetained, kAutoreleased };
+enum class Threading : uint16_t { kScheduled, kFree };
 
 struct IvarShape {
   const char* types;

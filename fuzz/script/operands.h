@@ -17,6 +17,10 @@ inline constexpr uint16_t kNamedWeakVariables = 64;
 inline constexpr uint16_t kIvarNames = 4;
 inline constexpr uint16_t kPropertyNames = 3;
 inline constexpr uint16_t kMaxStructBytes = 40;
+inline constexpr size_t kMaxThreads = 4;
+inline constexpr size_t kMaxThreadSteps = 32;
+inline constexpr uint16_t kLastSwitchPoint = 2000;
+inline constexpr uint16_t kSharedStructs = 3;
 
 namespace operand {
 
@@ -45,6 +49,8 @@ inline constexpr Word kDispatches[] = {{"by_lookup"}, {"by_msgsend", 5, Feature:
 inline constexpr Word kClassChanges[] = {{"direct"}, {"by_accessor", 2, Feature::kAppleProfile}};
 inline constexpr Word kWeakStores[] = {{"plain"}, {"or_nil", 3, Feature::kWeakOrNil}};
 inline constexpr Word kWeakLoads[] = {{"retained"}, {"autoreleased", 6}};
+inline constexpr Word kThreadings[] = {{"scheduled"}, {"free"}};
+inline constexpr Word kRecipients[] = {{"to_next"}, {"to_second"}, {"to_third"}};
 inline constexpr Word kIvarShapeWords[] = {{"int"},    {"char"},        {"short"}, {"double"},
                                            {"char_3"}, {"long_double"}, {"int_5"}};
 inline constexpr Word kMemberWords[] = {
@@ -148,6 +154,7 @@ inline constexpr Operand kWeak = Name("WEAK", "w", 6, kNamedWeakVariables);
 inline constexpr Operand kIvar = Name("IVAR", "i", kIvarNames, kIvarNames);
 inline constexpr Operand kProtocol = Name("PROTOCOL", "P", kProtocolCount, kProtocolCount);
 inline constexpr Operand kProperty = Name("PROPERTY", "p", kPropertyNames, kPropertyNames);
+inline constexpr Operand kSharedStruct = Name("STRUCT", "b", kSharedStructs, kSharedStructs);
 inline constexpr Operand kPolicy = Choice("POLICY", kPolicies);
 inline constexpr Operand kBulk = Count(20, kMaxBulk);
 

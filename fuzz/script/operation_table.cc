@@ -207,6 +207,15 @@ std::vector<Operation> Declare() {
     {Op::kUnion, "union", area::kEncodings, 0, {Traits(kTypeTraits, trait::kQualifiers | trait::kAnonymous)},
      "A union of the types in the block. With none it is opaque.", F::kCore, Block::kTypes},
 
+    {Op::kParallel, "parallel", 0, 0, {Choice("THREADING", kThreadings)},
+     "Runs the block's threads together: one at a time as scheduled, or freely.", F::kCore, Block::kThreads},
+    {Op::kThread, "thread", 0, 0, {},
+     "One of up to four threads of a parallel section.", F::kCore, Block::kThreadSteps},
+    {Op::kPreempt, "preempt", 0, 0, {Count(16, kLastSwitchPoint, "POINT"), Choice("RECIPIENT", kRecipients)},
+     "Makes the thread yield to another at that switch point, counting from here."},
+    {Op::kCopyShared, "copy_shared", 0, 0, {kSharedStruct, Other(kSharedStruct)},
+     "In a thread, copies the second struct to the first atomically, and reads that back.", F::kStructCopy},
+
     {Op::kNextScript, "next_script", 0, 0, {},
      "Ends one script and starts another in the same process."},
   };

@@ -10,6 +10,14 @@
 namespace objcfuzz {
 namespace {
 
+constexpr Op kThreadSteps[] = {
+    Op::kPreempt,     Op::kRetain,     Op::kRelease,     Op::kAutorelease,   Op::kPoolPush,
+    Op::kPoolPop,     Op::kSet,        Op::kGet,         Op::kRemoveAll,     Op::kSetProperty,
+    Op::kGetProperty, Op::kCopyShared, Op::kWeakStore,   Op::kWeakLoad,      Op::kWeakCopy,
+    Op::kWeakDestroy, Op::kCategory,   Op::kAddMethod,   Op::kReplaceMethod, Op::kSetImplementation,
+    Op::kExchange,    Op::kSend,       Op::kLookup,      Op::kFindMethod,    Op::kResponds,
+    Op::kAddProtocol, Op::kConforms,   Op::kAddProperty, Op::kFindProperty};
+
 // 0 for a reference that no script may hold.
 uint8_t KindBit(Ref ref) {
   const uint32_t index = ref.index();
@@ -93,6 +101,9 @@ bool FitsIn(Op op, Block block) {
   if (block == Block::kRecords) {
     return op == Op::kClass || op == Op::kCategory || op == Op::kCategoryMany;
   }
+  if (block == Block::kThreadSteps) return std::ranges::count(kThreadSteps, op) > 0;
+  if (op == Op::kThread) return block == Block::kThreads;
+  if (op == Op::kPreempt || op == Op::kCopyShared) return false;
   return block == (IsType(op) ? Block::kTypes : Block::kSteps);
 }
 

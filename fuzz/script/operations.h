@@ -124,7 +124,7 @@ inline void Operand::Write(Step& step, uint32_t value) const {
 }
 
 // Which steps may stand in an operation's block.
-enum class Block : uint8_t { kNone, kSteps, kRecords, kTypes };
+enum class Block : uint8_t { kNone, kSteps, kRecords, kTypes, kThreads, kThreadSteps };
 
 struct Operation {
   Op op;

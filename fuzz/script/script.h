@@ -116,6 +116,11 @@ enum class Op : uint8_t {
   kStruct = 125,
   kUnion = 126,
 
+  kParallel = 110,
+  kThread = 111,
+  kPreempt = 112,
+  kCopyShared = 113,
+
   kNextScript = 127,
 };
 inline constexpr size_t kOpCodes = 128;

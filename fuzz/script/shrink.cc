@@ -7,6 +7,7 @@
 
 #include "script/members.h"
 #include "script/operations.h"
+#include "script/schedules.h"
 
 namespace objcfuzz {
 namespace {
@@ -188,6 +189,7 @@ class Shrinker {
       UseOrdinaryObjects();
       SimplifyNames();
       Reorder();
+      if (before == best_) SimplifySection();
       if (before == best_) DropPairs();
     }
     return best_;
@@ -335,6 +337,12 @@ class Shrinker {
       for (uint32_t lower = 1; lower < std::min(number, 5U); ++lower) {
         if (Try(WithNamesSwapped(best_, prefix, lower, number))) break;
       }
+    }
+  }
+
+  void SimplifySection() {
+    for (Script& candidate : SimplerSections(best_)) {
+      if (Try(std::move(candidate))) return;
     }
   }
 

@@ -24,6 +24,10 @@ constexpr Target kTargets[] = {
     {"mixed", "All of these together",
      kObjects | kLifetimes | kAssociations | kMethods | kCategories | kClasses | kLoading |
          kAccessors | kWeak | kEncodings},
+    {"threads", "Threads that run freely, under ThreadSanitizer where the runtime has it", kObjects,
+     Feature::kCore, Threading::kFree},
+    {"schedules", "Threads that switch where the script says, so that a race replays", kObjects,
+     Feature::kCore, Threading::kScheduled},
 };
 
 }  // namespace

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 
 #include "script/feature.h"
+#include "script/modes.h"
 
 namespace objcfuzz {
 
@@ -15,6 +17,8 @@ struct Target {
   uint32_t areas;
   // Without this feature the target has nothing to check.
   Feature needs = Feature::kCore;
+  // Set if its scripts have a parallel section.
+  std::optional<Threading> threading;
 };
 
 std::span<const Target> Targets();

@@ -48,6 +48,13 @@ struct ObjectInfo {
   uintptr_t side_table_count;
   size_t association_count;
 };
+struct SchedulerHooks {
+  void (*switch_point)(const void* address, const char* what);
+  void (*blocked)(const void* lock, const char* name);
+  void (*acquired)(const void* lock);
+  void (*released)(const void* lock);
+  void** (*thread_slot)();
+};
 
 // clang-format off
 #define OBJCFUZZ_API(X)                                                                  \
@@ -142,6 +149,7 @@ struct ObjectInfo {
   X(class_copyPropertyList, Property*(Class, unsigned*))                                 \
   X(property_getName, const char*(Property))                                             \
   X(property_copyAttributeValue, char*(Property, const char*))                           \
+  X(objcref_setScheduler, void(const SchedulerHooks*))                                   \
   X(objcref_inspectClass, void(Class, ClassInfo*))                                       \
   X(objcref_inspectObject, void(Id, ObjectInfo*))
 // clang-format on

@@ -1,5 +1,6 @@
 # One for each entry of script/targets.cc.
-set(OBJCFUZZ_TARGETS associations categories classes loading accessors weak encodings mixed)
+set(OBJCFUZZ_TARGETS associations categories classes loading accessors weak encodings mixed
+    threads schedules)
 
 add_library(objcfuzz_session OBJECT mutator.cc session.cc)
 target_link_libraries(objcfuzz_session PUBLIC objcfuzz_execute)
@@ -20,7 +21,7 @@ endfunction()
 # All that the supervisor starts or loads.
 add_custom_target(objcfuzz_workers)
 if(TARGET objcref-asan)
-  add_dependencies(objcfuzz_workers objcref-asan)
+  add_dependencies(objcfuzz_workers objcref-asan objcref-sched objcref-tsan)
 endif()
 foreach(sanitizer plain asan tsan)
   string(REPLACE "-plain" "" worker objcfuzz-worker-${sanitizer})
@@ -35,6 +36,10 @@ foreach(name IN LISTS OBJCFUZZ_TARGETS)
   target_compile_definitions(objcfuzz-target-${name} PRIVATE OBJCFUZZ_TARGET="${name}")
   target_link_libraries(objcfuzz-target-${name} PRIVATE objcfuzz_standalone)
   set_target_properties(objcfuzz-target-${name} PROPERTIES OUTPUT_NAME ${name})
-  objcfuzz_libfuzzer_program(objcfuzz-target-${name} asan targets)
+  if(name STREQUAL threads)
+    objcfuzz_libfuzzer_program(objcfuzz-target-${name} tsan targets)
+  else()
+    objcfuzz_libfuzzer_program(objcfuzz-target-${name} asan targets)
+  endif()
   add_dependencies(objcfuzz_targets objcfuzz-target-${name})
 endforeach()
