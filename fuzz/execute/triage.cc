@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "execute/cause.h"
+#include "script/schedules.h"
 #include "script/shrink.h"
 
 namespace objcfuzz {
@@ -40,6 +41,9 @@ class Triager {
     const std::optional<Failing> confirmed = Confirm();
     if (!confirmed) return Unconfirmed();
     Script smallest = MakeExplicit(ShrinkFailing(*confirmed, /*allow_sweep=*/true));
+    if (const std::optional<Failing> serial = FindSerialFailure(smallest)) {
+      smallest = MakeExplicit(ShrinkFailing(*serial, /*allow_sweep=*/true));
+    }
     const Clock::duration shrink_time = Clock::now() - start;
 
     Finding finding = Measure(std::move(smallest));
@@ -90,6 +94,19 @@ class Triager {
     // Memory errors seldom show twice in the same way: follow the one that a new process shows.
     if (other) failure_ = *other->outcome.fatal();
     return other;
+  }
+
+  // If the smallest script also goes wrong without threads, they are not to blame.
+  std::optional<Failing> FindSerialFailure(const Script& script) {
+    for (Script& serial : Serialisations(script)) {
+      Outcome outcome = executor_.Run(serial, Options(Isolation::kFresh, kSureHangLimit));
+      for (const Failure& failure : outcome.failures) {
+        if (IsDifference(failure) && !IsDifference(failure_)) continue;
+        failure_ = failure;
+        return Failing{std::move(serial), std::move(outcome)};
+      }
+    }
+    return std::nullopt;
   }
 
   std::optional<Finding> Unconfirmed() const {

@@ -31,6 +31,20 @@ void AddPreemption(Random& random, Script& thread, size_t recipient) {
                 Preemption(random.Between(1, points), recipient));
 }
 
+// Stops once `visit` returns false, and says whether it never did. Threads past the limit never run.
+template <typename Visit>
+bool ForEachThreadOrder(const ParallelScript& parts, Visit visit) {
+  std::vector<size_t> order(std::min(parts.threads.size(), kMaxThreads));
+  std::iota(order.begin(), order.end(), 0);
+  ParallelScript ordered = parts;
+  ordered.threads.resize(order.size());
+  do {
+    for (size_t i = 0; i < order.size(); ++i) ordered.threads[i] = parts.threads[order[i]];
+    if (!visit(ordered)) return false;
+  } while (std::ranges::next_permutation(order).found);
+  return true;
+}
+
 // Puts all of a thread's preemptions at its start, so that each counts from there.
 class Explorer {
  public:
@@ -202,18 +216,29 @@ void NudgeSchedule(Random& random, ParallelScript& parts) {
 bool ExploreSchedules(ParallelScript parts, size_t bound, const ScheduleVisitor& visit) {
   ClearSchedule(parts);
   parts.threading = Threading::kScheduled;
-  std::vector<size_t> order(parts.threads.size());
-  std::iota(order.begin(), order.end(), 0);
   for (size_t wanted = 0; wanted <= bound; ++wanted) {
-    do {
-      ParallelScript ordered = parts;
-      for (size_t i = 0; i < order.size(); ++i) ordered.threads[i] = parts.threads[order[i]];
-      const bool goes_on = wanted == 0 ? visit(Join(ordered)).has_value()
-                                       : Explorer(std::move(ordered), visit).Extend(0, wanted);
-      if (!goes_on) return false;
-    } while (std::ranges::next_permutation(order).found);
+    const auto explore = [&](const ParallelScript& ordered) {
+      return wanted == 0 ? visit(Join(ordered)).has_value() : Explorer(ordered, visit).Extend(0, wanted);
+    };
+    if (!ForEachThreadOrder(parts, explore)) return false;
   }
   return true;
+}
+
+std::vector<Script> Serialisations(const Script& script) {
+  std::vector<Script> scripts;
+  const std::optional<ParallelScript> parts = SplitAtParallel(script);
+  if (!parts) return scripts;
+  ForEachThreadOrder(*parts, [&](const ParallelScript& ordered) {
+    Script& serial = scripts.emplace_back(ordered.set_up);
+    for (const Script& thread : ordered.threads) {
+      serial.insert(serial.end(), thread.begin(), thread.end());
+    }
+    serial.insert(serial.end(), ordered.rest.begin(), ordered.rest.end());
+    RepairNesting(serial);
+    return true;
+  });
+  return scripts;
 }
 
 std::vector<Script> SimplerSections(const Script& script) {

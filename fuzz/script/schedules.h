@@ -39,6 +39,9 @@ using ScheduleVisitor = std::function<std::optional<std::vector<uint8_t>>(const 
 // Returns false if the visitor stopped it.
 bool ExploreSchedules(ParallelScript parts, size_t bound, const ScheduleVisitor& visit);
 
+// The script with its threads' steps run one thread after another, in each order, and no section.
+std::vector<Script> Serialisations(const Script& script);
+
 // For the shrinker: scripts with a thread, a preemption or a racing step less, most of them with
 // the remaining preemptions moved, since those count switch points that may be gone.
 std::vector<Script> SimplerSections(const Script& script);
