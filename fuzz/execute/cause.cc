@@ -11,12 +11,14 @@ namespace {
 
 constexpr std::string_view kUnmessagedClass = "an unmessaged class";
 constexpr std::string_view kMethodChange = "a method change";
+constexpr std::string_view kThreads = "threads";
 constexpr std::string_view kAcquireHook = "on_retain or on_copy";
 
 // Nearly every failure in its area has one of these, so they alone say little about the cause.
 bool IsCommonplace(std::string_view ingredient) {
-  constexpr std::string_view kCommonplace[] = {
-      "set", "set_property", "weak_store", "add_method", "category", kMethodChange, "pool_push"};
+  constexpr std::string_view kCommonplace[] = {"set",        "set_property", "weak_store",
+                                               "add_method", "category",     kMethodChange,
+                                               "pool_push",  kThreads};
   return std::ranges::find(kCommonplace, ingredient) != std::end(kCommonplace);
 }
 
@@ -53,7 +55,11 @@ std::string_view IngredientOf(Op op) {
     case Op::kListProperties:
     case Op::kInspectObject:
     case Op::kInspectClass:
+    case Op::kThread:
+    case Op::kPreempt:
       return {};
+    case Op::kParallel:
+      return kThreads;
     case Op::kReplaceMethod:
     case Op::kSetImplementation:
     case Op::kExchange:

@@ -31,7 +31,8 @@ void AddPreemption(Random& random, Script& thread, size_t recipient) {
                 Preemption(random.Between(1, points), recipient));
 }
 
-// Stops once `visit` returns false, and says whether it never did. Threads past the limit never run.
+// Stops once `visit` returns false, and says whether it never did. Threads past the limit never
+// run.
 template <typename Visit>
 bool ForEachThreadOrder(const ParallelScript& parts, Visit visit) {
   std::vector<size_t> order(std::min(parts.threads.size(), kMaxThreads));
@@ -218,7 +219,8 @@ bool ExploreSchedules(ParallelScript parts, size_t bound, const ScheduleVisitor&
   parts.threading = Threading::kScheduled;
   for (size_t wanted = 0; wanted <= bound; ++wanted) {
     const auto explore = [&](const ParallelScript& ordered) {
-      return wanted == 0 ? visit(Join(ordered)).has_value() : Explorer(ordered, visit).Extend(0, wanted);
+      return wanted == 0 ? visit(Join(ordered)).has_value()
+                         : Explorer(ordered, visit).Extend(0, wanted);
     };
     if (!ForEachThreadOrder(parts, explore)) return false;
   }

@@ -42,7 +42,10 @@ class Partition {
   Part Of(const Event& event) const {
     const Area area = AreaOf(event.call.op);
     if (area == Area::kCounts || area == Area::kWeak) return kLifetimes;
-    if (area == Area::kMetadata) return {area, {}, IsAnyOf(event.call.op, kAddProperty, kFindProperty) ? event.call.name : uint16_t{0}};
+    if (area == Area::kMetadata)
+      return {area,
+              {},
+              IsAnyOf(event.call.op, kAddProperty, kFindProperty) ? event.call.name : uint16_t{0}};
     if (area == Area::kMethods)
       return {area, {}, methods_are_linked_ ? uint16_t{0} : event.call.name};
     const Part place = PlaceOf(event.call);
