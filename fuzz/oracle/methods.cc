@@ -102,6 +102,8 @@ void FinishReplace(Model& model, Frame& frame, const Reply& reply) {
 Vector<Definition>* MethodFor(Model& model, Ref cls, Selector selector) {
   const Resolution resolution = Resolve(model, cls, selector);
   if (resolution.definitions) return &model.classes.at(resolution.owner).methods.at(selector);
+  // The miss may now be cached.
+  model.classes.at(cls).seen[selector] = 0;
   model.verdict.Rely(Rule::kClass16);
   return nullptr;
 }
