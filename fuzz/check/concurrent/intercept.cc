@@ -36,7 +36,7 @@ int LockMutex(pthread_mutex_t* mutex) {
 
 int UnlockMutex(pthread_mutex_t* mutex) {
   const int status = pthread_mutex_unlock(mutex);
-  SwitchPoint("what follows pthread_mutex_unlock");
+  SwitchPoint("the end of pthread_mutex_unlock");
   return status;
 }
 
@@ -56,7 +56,7 @@ void* AllocateZeros(size_t count, size_t size) {
 
 void Free(void* block) {
   std::free(block);
-  SwitchPoint("what follows free");
+  SwitchPoint("the end of free");
 }
 
 void* ReplacementFor(std::string_view symbol) {
@@ -84,24 +84,32 @@ uintptr_t DynamicEntry(const link_map& module, Elf64_Sxword tag) {
   return 0;
 }
 
-}  // namespace
-
-void InterceptImports(const Api& api) {
-  const link_map* runtime = ModuleOf(reinterpret_cast<void*>(api.sel_registerName));
-  if (!runtime || runtime == ModuleOf(reinterpret_cast<void*>(InterceptImports))) return;
-  const auto* symbols = reinterpret_cast<const Elf64_Sym*>(DynamicEntry(*runtime, DT_SYMTAB));
-  const auto* names = reinterpret_cast<const char*>(DynamicEntry(*runtime, DT_STRTAB));
-  const std::span imports(reinterpret_cast<const Elf64_Rela*>(DynamicEntry(*runtime, DT_JMPREL)),
-                          DynamicEntry(*runtime, DT_PLTRELSZ) / sizeof(Elf64_Rela));
+void Redirect(const link_map& module, Elf64_Sxword table_tag, Elf64_Sxword size_tag) {
+  const auto* symbols = reinterpret_cast<const Elf64_Sym*>(DynamicEntry(module, DT_SYMTAB));
+  const auto* names = reinterpret_cast<const char*>(DynamicEntry(module, DT_STRTAB));
+  const std::span imports(reinterpret_cast<const Elf64_Rela*>(DynamicEntry(module, table_tag)),
+                          DynamicEntry(module, size_tag) / sizeof(Elf64_Rela));
   const auto page_size = static_cast<uintptr_t>(getpagesize());
   for (const Elf64_Rela& import : imports) {
+    // The rest initialize variables, which may have changed since.
+    if (table_tag == DT_RELA && ELF64_R_TYPE(import.r_info) != R_X86_64_GLOB_DAT) continue;
     void* replacement = ReplacementFor(names + symbols[ELF64_R_SYM(import.r_info)].st_name);
-    const uintptr_t slot = runtime->l_addr + import.r_offset;
+    const uintptr_t slot = module.l_addr + import.r_offset;
     auto* page = reinterpret_cast<void*>(slot - slot % page_size);
     if (replacement && mprotect(page, page_size, PROT_READ | PROT_WRITE) == 0) {
       *reinterpret_cast<void**>(slot) = replacement;
     }
   }
+}
+
+}  // namespace
+
+void InterceptImports(const Api& api) {
+  const link_map* runtime = ModuleOf(reinterpret_cast<void*>(api.sel_registerName));
+  if (!runtime || runtime == ModuleOf(reinterpret_cast<void*>(InterceptImports))) return;
+  Redirect(*runtime, DT_JMPREL, DT_PLTRELSZ);
+  // Where they are with -fno-plt.
+  Redirect(*runtime, DT_RELA, DT_RELASZ);
 }
 
 void SetInterceptor(Interceptor* new_interceptor) { interceptor = new_interceptor; }

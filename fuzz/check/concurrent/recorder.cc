@@ -215,7 +215,7 @@ Reply Recorder::InvokeGetter(const PlannedCall& planned) {
   if (columns_) columns_->AddReply(thread(), lane().depth, call, reply);
   lane().open[lane().depth - 1].event.likely = Now();
   if (reply.ref && !planned.loose) {
-    OnSwitchPoint("it uses the result");
+    OnSwitchPoint("its use of the result");
     if (reply.ref == kUnknownPointer || IsDying(world_, reply.ref)) {
       Fail(ThreadRuleOf(call.op), "result is not alive", "nil, or an object that stays alive",
            oracle_.verdict().Show(reply.ref) + ", which is not alive");
@@ -318,7 +318,7 @@ void Recorder::OnSwitchPoint(const char* what) {
 }
 
 void Recorder::Preempt(size_t recipient, const char* what) {
-  if (columns_) columns_->AddMark(thread(), std::string("preempted before ") + what);
+  if (columns_) columns_->AddMark(thread(), std::string("preempted at ") + what);
   scheduler_->YieldTo(recipient);
   Publish();
 }
