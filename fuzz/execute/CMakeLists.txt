@@ -16,5 +16,6 @@ function(objcfuzz_host target sanitizer)
   target_link_libraries(${target} PRIVATE objcfuzz_sanitizer_defaults objcfuzz_execute)
   # Only these are exported, or the harness's copies of templates would replace the runtime's.
   target_link_options(${target} PRIVATE -fsanitize=${flag_${sanitizer}}
-    "LINKER:--export-dynamic-symbol=__sanitizer_*,--export-dynamic-symbol=__sancov_*")
+    "LINKER:--export-dynamic-symbol=__sanitizer_*,--export-dynamic-symbol=__sancov_*"
+    "LINKER:--export-dynamic-symbol=__tsan_*")
 endfunction()
