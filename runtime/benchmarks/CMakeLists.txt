@@ -5,5 +5,5 @@ endif()
 
 add_executable(objcref-benchmark EXCLUDE_FROM_ALL runtime_benchmark.mm
                $<TARGET_OBJECTS:objcref-start>)
-target_compile_options(objcref-benchmark PRIVATE ${OBJCREF_OBJC_FLAGS} -Wno-unused-parameter)
+target_compile_options(objcref-benchmark PRIVATE ${OBJCREF_OBJC_FLAGS})
 target_link_libraries(objcref-benchmark PRIVATE objcref benchmark::benchmark)

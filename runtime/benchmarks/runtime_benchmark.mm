@@ -49,8 +49,10 @@ void Call(benchmark::State& state, Step step) {
   }
 }
 
-#define CALL(name, ...) \
-  BENCHMARK_CAPTURE(Call, name, [](Subject* subject, id value) { __VA_ARGS__; })
+#define CALL(name, ...)                                                                            \
+  BENCHMARK_CAPTURE(Call, name, []([[maybe_unused]] Subject* subject, [[maybe_unused]] id value) { \
+    __VA_ARGS__;                                                                                   \
+  })
 
 CALL(Send, [subject nothing]);
 CALL(RetainRelease, objc_release(objc_retain(value)));

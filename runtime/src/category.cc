@@ -86,6 +86,7 @@ void DetachCategoryLocked(Class side, const Category& category) {
   if (lists.protocols) rwe.protocols.Detach(lists.protocols);
   if (lists.methods) {
     rwe.methods.Detach(lists.methods);
+    rwe.method_index.Clear();
     FlushCachesLocked(side);
   }
 }

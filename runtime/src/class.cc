@@ -156,6 +156,7 @@ void DestroyClassLocked(Class cls) {
   ForgetInitializationLocked(cls);
   OrphanSubclassesLocked(cls);
   ClassRw& rw = cls->rw();
+  if (rw.rwe) rw.rwe->method_index.Clear();
   cls->cache = EmptyCache();
   cls->flags = 0;
   cls->data = reinterpret_cast<uintptr_t>(rw.ro);

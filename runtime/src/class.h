@@ -5,6 +5,7 @@
 #include "concurrency.h"
 #include "layout.h"
 #include "list_array.h"
+#include "method_index.h"
 #include "records.h"
 
 namespace objcref {
@@ -23,6 +24,7 @@ struct ClassRwe {
   ListArray<MethodList> methods;
   ListArray<PropertyList> properties;
   ListArray<ProtocolList> protocols;
+  MethodIndex method_index;
   int version;
 };
 

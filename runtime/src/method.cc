@@ -98,6 +98,10 @@ Method FindInMethodList(MethodList* list, SEL selector) {
 }
 
 Method FindOwnMethodLocked(Class cls, SEL selector) {
+  ClassRwe* const rwe = cls->rw().rwe;
+  if (rwe && rwe->methods.size() >= MethodIndex::kFewestLists) {
+    return rwe->method_index.Find(rwe->methods, selector);
+  }
   for (MethodList* list : MethodListsLocked(cls)) {
     if (Method method = FindInMethodList(list, selector)) return method;
   }

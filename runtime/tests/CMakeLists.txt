@@ -1,13 +1,18 @@
 # The tests compile once, as one unit, and run on three builds of the runtime.
-add_library(objcref-tests OBJECT fixture.mm accessor_strategy_test.mm associations_test.mm
-            classes_test.mm encodings_test.mm lifetime_test.mm threads_test.mm)
+set(sources fixture.mm accessor_strategy_test.mm associations_test.mm classes_test.mm
+            encodings_test.mm lifetime_test.mm threads_test.mm)
+add_library(objcref-tests OBJECT ${sources})
 set_target_properties(objcref-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-target_include_directories(objcref-tests PRIVATE ../include)
-target_compile_options(objcref-tests PRIVATE -xobjective-c++ -O0 ${OBJCREF_OBJC_FLAGS}
-                       -Wno-unused-parameter -Wno-missing-selector-name)
-target_compile_definitions(objcref-tests PRIVATE OBJCREF_CLANG="${CMAKE_C_COMPILER}"
-                           OBJCREF_OBJC_FLAGS="${objc_flags_text}")
-target_link_libraries(objcref-tests PRIVATE GTest::gmock)
+# Gives each file a compile command of its own, for editors and clang-tidy.
+add_library(objcref-test-files OBJECT EXCLUDE_FROM_ALL ${sources})
+foreach(target objcref-tests objcref-test-files)
+  target_include_directories(${target} PRIVATE ../include)
+  target_compile_options(${target} PRIVATE -xobjective-c++ -O0 ${OBJCREF_OBJC_FLAGS}
+                         -Wno-unused-parameter -Wno-missing-selector-name)
+  target_compile_definitions(${target} PRIVATE OBJCREF_CLANG="${CMAKE_C_COMPILER}"
+                             OBJCREF_OBJC_FLAGS="${objc_flags_text}")
+  target_link_libraries(${target} PRIVATE GTest::gmock)
+endforeach()
 
 function(objcref_test_variant variant)
   objcfuzz_gtest(${variant}-test

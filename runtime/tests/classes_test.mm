@@ -126,6 +126,14 @@ TEST_F(Classes, Cat11EarlierDuplicateWinsInSortedAndUnsortableLists) {
   ExpectEarlierDuplicatesToWin<7, 3>(cls);
   ExpectEarlierDuplicatesToWin<100, 3>(cls);
   ExpectEarlierDuplicatesToWin<7, 4>(cls);
+
+  // With this many lists, an index answers in place of the search.
+  for (int i = 0; i < 40; ++i) {
+    class_addMethod(cls, sel_registerName(std::to_string(i).c_str()), Returning<0>(), "i@:");
+  }
+  class_addMethod(cls, @selector(alpha), Returning<3>(), "i@:");
+  ExpectEarlierDuplicatesToWin<7, 3>(cls);
+  EXPECT_EQ(class_getMethodImplementation(cls, @selector(alpha)), Returning<3>());
 }
 
 TEST_F(Classes, Cat09CachesFollowLoadingAndUnloading) {
