@@ -178,10 +178,10 @@ void DropEntries(Model& model, Ref owner, bool owner_ends) {
 }
 
 void ExpectNoEntriesOf(Model& model, Ref former, Ref heir) {
-  auto entries = model.associations.extract(former);
+  auto entries = model.associations.Forgetting().extract(former);
   if (entries.empty()) return;
   entries.key() = heir;
-  model.associations.insert(std::move(entries));
+  model.associations.Forgetting().insert(std::move(entries));
 }
 
 }  // namespace objcfuzz

@@ -51,6 +51,63 @@ using Map = std::map<Key, Value, std::less<Key>, RecyclingAllocator<std::pair<co
 template <typename T>
 using Vector = std::vector<T, RecyclingAllocator<T>>;
 
+// A Map that remembers where it last found a few keys, since a step asks for the same ones many
+// times. The key's bits() pick a slot.
+template <typename Key, typename Value>
+class RememberingMap : private Map<Key, Value> {
+  using Base = Map<Key, Value>;
+
+ public:
+  RememberingMap() = default;
+  RememberingMap(const RememberingMap& other) : Base(other) {}
+  RememberingMap& operator=(const RememberingMap& other) {
+    if (this != &other) Forgetting() = other;
+    return *this;
+  }
+
+  using Base::begin, Base::end, Base::rbegin, Base::rend, Base::size, Base::empty,
+      Base::lower_bound;
+  // For changes that remove entries.
+  Base& Forgetting() {
+    recent_.fill(nullptr);
+    return *this;
+  }
+
+  const Value* Find(Key key) const {
+    const auto*& recent = recent_[SlotOf(key)];
+    if (!recent || recent->first != key) [[unlikely]] {
+      const auto found = Base::find(key);
+      if (found == Base::end()) return nullptr;
+      recent = &*found;
+    }
+    return &recent->second;
+  }
+  Value* Find(Key key) { return const_cast<Value*>(std::as_const(*this).Find(key)); }
+  bool contains(Key key) const { return Find(key) != nullptr; }
+  const Value& at(Key key) const {
+    const Value* value = Find(key);
+    return value ? *value : Base::at(key);
+  }
+  Value& at(Key key) { return const_cast<Value&>(std::as_const(*this).at(key)); }
+  Value& operator[](Key key) {
+    const auto*& recent = recent_[SlotOf(key)];
+    if (!recent || recent->first != key) recent = &*Base::try_emplace(Base::end(), key);
+    return const_cast<Value&>(recent->second);
+  }
+
+ private:
+  static constexpr size_t kSlotCount = 64;
+  static size_t SlotOf(Key key) { return (key.bits() * 0x9e3779b1U >> 26) % kSlotCount; }
+
+  mutable std::array<const typename Base::value_type*, kSlotCount> recent_{};
+};
+
+template <typename Container, typename Key>
+  requires requires(Container& map, Key key) { map.Find(key); }
+auto* Find(Container& map, const Key& key) {
+  return map.Find(key);
+}
+
 template <typename Container, typename Key>
 auto* Find(Container& map, const Key& key) {
   const auto found = map.find(key);

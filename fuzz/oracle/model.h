@@ -163,15 +163,15 @@ struct Model {
   Verdict verdict;
   Vector<Frame> frames;
 
-  Map<Ref, Object> objects;
-  Map<Ref, Map<uint16_t, Entry>> associations;
+  RememberingMap<Ref, Object> objects;
+  RememberingMap<Ref, Map<uint16_t, Entry>> associations;
   Map<uint16_t, Ref> weak_variables;
   Map<uint16_t, Ref> places;
   Vector<Pool> pools;
   // Objects whose count has to be compared once the outermost call returns.
   Vector<Ref> unsettled;
 
-  Map<Ref, ClassRecord> classes;
+  RememberingMap<Ref, ClassRecord> classes;
   Map<Body, BodyOrigin> bodies;
   Vector<PendingLoad> pending_loads;
   int running_loads = 0;

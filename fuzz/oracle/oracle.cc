@@ -39,12 +39,12 @@ void Oracle::DefineBuiltIn(const Call& call) {
 void Oracle::Reset() {
   Model& model = model_;
   model.verdict.relies_on.reset();
-  model.objects.clear();
-  model.associations.clear();
+  model.objects.Forgetting().clear();
+  model.associations.Forgetting().clear();
   model.weak_variables.clear();
   model.places.clear();
-  model.classes.erase(model.classes.lower_bound({Ref::kNil, kFirstScriptClass}),
-                      model.classes.end());
+  model.classes.Forgetting().erase(model.classes.lower_bound({Ref::kNil, kFirstScriptClass}),
+                                   model.classes.end());
   model.bodies.erase(model.bodies.lower_bound(first_script_body_), model.bodies.end());
   model.pending_loads.clear();
   model.category_ordinal = model.addition_ordinal = 0;

@@ -29,7 +29,7 @@ class Oracle {
   template <typename CountOf>
   void Settle(CountOf count_of) {
     for (const Ref ref : model_.unsettled) {
-      Object& object = model_.objects.find(ref)->second;
+      Object& object = model_.objects.at(ref);
       object.unsettled = false;
       if (object.life == Life::kAlive) CheckCount(ref, object, count_of(ref, object));
     }

@@ -3,13 +3,17 @@
 #include <algorithm>
 
 #include "script/concurrent_moves.h"
+#include "script/cost.h"
 #include "script/generator.h"
 
 namespace objcfuzz {
 namespace {
 
-constexpr uint32_t kLongestGenerated = 160;
-constexpr size_t kLongestMutated = 400;
+// Coverage favours ever costlier scripts, which would take all the time. So one that costs more
+// than the usual most is run only so often that its excess averages kExcessAllowance.
+constexpr uint32_t kUsualMostCost = 400;
+constexpr uint32_t kExcessAllowance = 24;
+constexpr size_t kLongestMutated = 600;
 // Random scripts alone find most faults, and cost no corpus entry.
 constexpr uint32_t kFreshScriptPercent = 35;
 constexpr uint32_t kLongestRun = 8;
@@ -43,7 +47,7 @@ struct Mutation {
     std::rotate(At(script, position), At(script, old_size), script.end());
   }
   void Insert() { InsertAt(random.Below(script.size() + 1), random.Between(1, 4)); }
-  void Extend() { InsertAt(script.size(), random.Between(4, kLongestGenerated / 3)); }
+  void Extend() { InsertAt(script.size(), random.Between(4, kUsualMostCost / 8)); }
 
   void Erase() {
     const size_t first = AnyStep();
@@ -90,9 +94,8 @@ constexpr void (Mutation::* kMutations[])() = {
     &Mutation::Erase,  &Mutation::Repeat,        &Mutation::Move,
 };
 
-void Finish(Script& script) {
-  if (script.size() > kLongestMutated) script.resize(kLongestMutated);
-  RepairNesting(script);
+bool IsAffordable(uint32_t cost, Random& random) {
+  return cost <= kUsualMostCost || random.Below(cost - kUsualMostCost) < kExcessAllowance;
 }
 
 }  // namespace
@@ -109,8 +112,23 @@ void FuzzerMoves::Generate(Random& random, Script& script) {
   if (concurrent_) return concurrent_->Generate(random, script);
   script.clear();
   generator_->Start(random, script, 0);
-  const uint32_t length = random.Between(4, kLongestGenerated);
-  while (script.size() < length) generator_->Append(script, 0, Block::kSteps);
+  const uint32_t budget = random.Between(4, kUsualMostCost);
+  uint32_t cost = 0;
+  // A costly step is followed by as many others as any step is.
+  for (uint32_t spent = 0; spent < budget;) {
+    const size_t size = script.size();
+    generator_->Append(script, 0, Block::kSteps);
+    const uint32_t added = CostOf(std::span(script).subspan(size));
+    cost += added;
+    spent += std::min(added, kUsualMostCost / 10);
+  }
+  if (!IsAffordable(cost, random)) Generate(random, script);
+}
+
+void FuzzerMoves::Finish(Random& random, Script& script) {
+  if (script.size() > kLongestMutated) script.resize(kLongestMutated);
+  if (!IsAffordable(CostOf(script), random)) return Generate(random, script);
+  RepairNesting(script);
 }
 
 void FuzzerMoves::Mutate(Random& random, Script& script) {
@@ -120,7 +138,7 @@ void FuzzerMoves::Mutate(Random& random, Script& script) {
   for (uint32_t left = random.Between(1, 3); left > 0 && !script.empty(); --left) {
     (mutation.*random.Pick(kMutations))();
   }
-  Finish(script);
+  Finish(random, script);
 }
 
 // Both scripts name their variables alike, so the other's steps act on this one's objects.
@@ -130,7 +148,7 @@ void FuzzerMoves::CrossOver(Random& random, Script& script, const Script& other)
   const size_t first = random.Below(other.size());
   const auto piece = std::span(other).subspan(first, random.Between(1, other.size() - first));
   script.insert(At(script, random.Below(script.size() + 1)), piece.begin(), piece.end());
-  Finish(script);
+  Finish(random, script);
 }
 
 void FuzzerMoves::SetDamping(Op op, uint32_t divisor) { generator_->SetDamping(op, divisor); }

@@ -28,6 +28,8 @@ class FuzzerMoves {
   void SetDamping(Op op, uint32_t divisor);
 
  private:
+  void Finish(Random& random, Script& script);
+
   std::unique_ptr<Generator> generator_;
   // Takes over for a target with threads.
   std::unique_ptr<ConcurrentMoves> concurrent_;
