@@ -1,5 +1,6 @@
 // Instances, pools, associations and accessors.
 #include <fcntl.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -111,6 +112,7 @@ Reply SetAborts(const Invocation& it) {
   Host* const host = std::exchange(it.world.host, &exiting);
   const pid_t child = vfork();
   if (child == 0) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);  // It may hang, and then only its parent is killed.
     dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
     std::signal(SIGABRT, [](int) { _exit(kAborted); });
     Set(it);

@@ -40,3 +40,7 @@ install(TARGETS objcfuzz DESTINATION bin)
 install(FILES ${manual_page} DESTINATION share/man/man1)
 install(FILES ${completion} DESTINATION share/bash-completion/completions)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/corpus DESTINATION share/objcfuzz OPTIONAL)
+
+if(OBJCFUZZ_TESTS)
+  add_subdirectory(tests)
+endif()

@@ -73,6 +73,19 @@ class Campaign {
 
   Report Run() {
     RemoveDamagedFiles();
+    try {
+      Fuzz();
+    } catch (const std::exception&) {
+      // The cause may be a full disk, on which the engines have left empty files.
+      fleet_.reset();
+      RemoveDamagedFiles();
+      throw;
+    }
+    return Conclude();
+  }
+
+ private:
+  void Fuzz() {
     ReproduceKnownFindings();
     fleet_.emplace(plan_, folder_, report_.jobs, report_.seed, options_.no_seeds);
     if (!quiet_) PrintOpening();
@@ -87,10 +100,8 @@ class Campaign {
     }
     StopFuzzing();
     FinishTriage();
-    return Conclude();
   }
 
- private:
   double Seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
 
   bool HasEnough() const { return options_.stop_at_first && report_.Status() == kFound; }

@@ -91,7 +91,8 @@ void Merge(std::span<const std::string> sources, const Options& options) {
   const OutputFolder out(options.out);
   for (const std::string& source : sources) {
     size_t copied = 0;
-    for (const char* part : {"/corpus", "/findings", "/differences", "/unconfirmed", "/pending"}) {
+    for (const char* part :
+         {"/corpus", "/findings", "/differences", "/unconfirmed", "/variants", "/pending"}) {
       copied += CopyNewFiles(source + part, out.path() + part);
     }
     Print(fmt::format("{}: {}\n", source, Counted(copied, "new file")));

@@ -36,6 +36,8 @@ std::vector<std::string> Engine::Arguments() {
       fmt::format("-reload={}", settings_.shares_corpus ? 2 : 0), "-verbosity=0", "-print_funcs=0",
       // Operands are never compared with magic numbers, and leaks are looked for in batches.
       "-use_cmp=0", "-detect_leaks=0", "-purge_allocator_interval=-1",
+      // Without this, inputs with large bulk steps take most of the time.
+      "-entropic_scale_per_exec_time=1",
       // Hangs, crashes and stopping are the supervisor's business.
       "-timeout=0", "-rss_limit_mb=0", "-report_slow_units=1000000",
       "-exact_artifact_path=/dev/null"};
@@ -64,8 +66,11 @@ std::optional<Candidate> Engine::Poll() {
   if (worker_->channel().Wait({})) {
     const std::optional<Message> message = worker_->channel().Receive();
     if (!message) return OnDeath();
-    isolate_ = true;
-    return message->As<Candidate>();
+    Candidate candidate = message->As<Candidate>();
+    // A worker that ran the script itself does not outlive a mismatch.
+    if (!std::exchange(isolate_, true) && runtime_.hello.features.Has(Feature::kUnload))
+      worker_.reset();
+    return candidate;
   }
   if (!board_.in_script) {
     watchdog_->Reset();
@@ -97,12 +102,14 @@ std::optional<Candidate> Engine::OnDeath() {
 }
 
 Candidate Engine::EndWorker(Failure failure) {
-  Candidate candidate{.failure = std::move(failure), .output = worker_->output().Text()};
+  Script script;
   DecodeAnything({board_.input.data(), std::min<size_t>(board_.input_size, kMaxInputBytes)},
-                 candidate.script);
+                 script);
+  const Outcome outcome{.ran = RanFlags(board_.stage.progress, script.size()),
+                        .output = worker_->output().Text()};
   worker_.reset();
   isolate_ = true;
-  return candidate;
+  return CanonicalCandidate(std::move(failure), script, outcome);
 }
 
 }  // namespace objcfuzz

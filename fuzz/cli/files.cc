@@ -42,6 +42,8 @@ std::string AbsolutePath(const std::string& path) {
   return fs::weakly_canonical(whole.parent_path()) / whole.filename();
 }
 
+std::string NormalPath(std::string_view path) { return fs::path(path).lexically_normal(); }
+
 std::string_view FileName(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
 std::string ReadFile(const std::string& path, size_t max_bytes) {

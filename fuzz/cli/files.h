@@ -10,8 +10,10 @@ namespace objcfuzz {
 
 bool Exists(const std::string& path);
 bool IsFolder(const std::string& path);
-// Without "." or "..", and still through its symbolic links.
+// Its last part stays as it is, even if that is a symbolic link.
 std::string AbsolutePath(const std::string& path);
+// Without "." or "..", judging by the text alone.
+std::string NormalPath(std::string_view path);
 std::string_view FileName(std::string_view path);
 
 std::string ReadFile(const std::string& path, size_t max_bytes);

@@ -33,6 +33,10 @@ std::string Normalise(std::string_view line) {
   return text;
 }
 
+std::string WithoutIngredients(std::string_view signature) {
+  return Lowercase(signature.substr(0, signature.find(';')));
+}
+
 void CheckTitle(const std::string& line, const std::string& path, uint32_t number) {
   if (!Lowercase(line).starts_with(kTitle)) {
     throw std::runtime_error(Located(
@@ -99,11 +103,8 @@ KnownFindings KnownFindings::Parse(std::string_view text, const std::string& pat
 void KnownFindings::Reproduce(ScriptExecutor& executor) {
   for (KnownFinding& known : findings_) {
     if (known.script.empty()) continue;
-    const auto without_ingredients = [](const std::string& signature) {
-      return Lowercase(signature.substr(0, signature.find(';')));
-    };
     for (const Failure& failure : RunUntilFailure(executor, known.script).failures) {
-      if (without_ingredients(Signature(failure)) == without_ingredients(known.signature))
+      if (WithoutIngredients(Signature(failure)) == WithoutIngredients(known.signature))
         known.failure = failure;
     }
   }
@@ -113,6 +114,13 @@ bool KnownFindings::Contains(std::string_view signature) const {
   const std::string wanted = Lowercase(Normalise(signature));
   return std::ranges::any_of(findings_, [&](const KnownFinding& finding) {
     return Lowercase(finding.signature) == wanted;
+  });
+}
+
+bool KnownFindings::Resembles(std::string_view signature) const {
+  const std::string wanted = WithoutIngredients(signature);
+  return std::ranges::any_of(findings_, [&](const KnownFinding& finding) {
+    return WithoutIngredients(finding.signature) == wanted;
   });
 }
 

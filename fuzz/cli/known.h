@@ -28,6 +28,8 @@ class KnownFindings {
   // Runs each script, so that other forms of its failure count as known too.
   void Reproduce(ScriptExecutor& executor);
   bool Contains(std::string_view signature) const;
+  // Whether one has this signature, ingredients aside.
+  bool Resembles(std::string_view signature) const;
   const std::vector<KnownFinding>& all() const { return findings_; }
   // False if there was nothing but comments, not even the heading.
   bool titled() const { return titled_; }

@@ -30,7 +30,7 @@ class Replayer {
   }
 
   ExitStatus Conclude() const {
-    const bool checked = operations_ != 0 || failed_ != 0;
+    const bool checked = operations_ != 0 || failed_ + excused_ != 0;
     std::vector<std::string> parts = {fmt::format("{} passed", passed_)};
     for (const auto& [count, word] : {std::pair(failed_, "failed"),
                                       {excused_, "known or differing"},

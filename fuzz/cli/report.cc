@@ -48,7 +48,7 @@ std::vector<const Entry*> Report::With(Standing standing) const {
 
 ExitStatus Report::Status() const {
   if (!With(Standing::kFinding).empty()) return kFound;
-  return operations == 0 ? kUnusable : kNothingFound;
+  return operations == 0 && entries.empty() ? kUnusable : kNothingFound;
 }
 
 std::string Verdict(const Report& report) {

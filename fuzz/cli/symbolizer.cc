@@ -45,7 +45,7 @@ SourcePlace ParsePlace(std::string_view function, std::string_view location) {
   const size_t colon = location.rfind(':');
   const auto known = [](std::string_view word) { return std::string(word == "??" ? "" : word); };
   const std::string line(location.substr(colon + 1));
-  return {known(function), known(location.substr(0, colon)),
+  return {known(function), NormalPath(known(location.substr(0, colon))),
           static_cast<uint32_t>(std::strtoul(line.c_str(), nullptr, 10))};
 }
 
@@ -59,24 +59,37 @@ std::optional<CodeAddress> ParseFrame(std::string_view line) {
                      std::strtoull(offset.c_str(), nullptr, 16)};
 }
 
-// Prints one stack. Of each stretch of the harness it keeps the frame that made the call.
+// Prints one stack. Of each stretch of the worker's frames it keeps the one that made the call, and
+// before that any function of the sanitizer's, such as free.
 class StackPrinter {
  public:
-  std::string Print(const CodeAddress& address, const SourcePlace& place) {
-    const bool is_harness = FileName(address.module).starts_with("objcfuzz-worker") &&
-                            (in_harness_ || place.function.find("objcfuzz::") != std::string::npos);
-    const bool hidden = ended_ || (is_harness && in_harness_);
-    in_harness_ = is_harness;
-    ended_ = ended_ || place.function.starts_with("objcfuzz::RunChild");
-    if (hidden) return {};
+  void Add(const CodeAddress& address, const std::vector<SourcePlace>& places) {
+    if (ended_ || places.empty()) return;
+    const std::string& function = places.back().function;
+    const bool is_worker = FileName(address.module).starts_with("objcfuzz-worker");
+    const bool is_sanitizer = is_worker && places.back().line == 0;
+    if (!is_worker) {
+      for (const SourcePlace& place : places) AddLine(address, place);
+    } else if (!in_harness_) {
+      AddLine(address, places.back());
+    }
+    in_harness_ = is_worker && (in_harness_ || !is_sanitizer);
+    if (is_worker && function.find("PrintStackAndDie") != std::string::npos) *this = {};
+    ended_ = is_worker && function.find("RunChild") != std::string::npos;
+  }
+
+  std::string Finish() { return std::exchange(*this, {}).text_; }
+
+ private:
+  void AddLine(const CodeAddress& address, const SourcePlace& place) {
     const std::string where =
         place.line != 0 ? fmt::format("{}:{}", place.file, place.line)
                         : fmt::format("({}+{:#x})", FileName(address.module), address.offset);
-    return fmt::format("    #{} {}{}{}\n", number_++, place.function,
-                       place.function.empty() ? "" : " ", where);
+    text_ += fmt::format("    #{} {}{}{}\n", number_++, place.function,
+                         place.function.empty() ? "" : " ", where);
   }
 
- private:
+  std::string text_;
   int number_ = 0;
   bool in_harness_ = false;
   bool ended_ = false;
@@ -120,14 +133,13 @@ std::string SymbolizeReport(std::string_view report) {
   size_t frame = 0;
   for (const std::string_view line : lines) {
     if (places.empty() || !ParseFrame(line)) {
-      text.append(line).push_back('\n');
-      stack = {};
-      continue;
+      text.append(stack.Finish()).append(line).push_back('\n');
+    } else {
+      stack.Add(frames[frame], places[frame]);
+      ++frame;
     }
-    for (const SourcePlace& place : places[frame]) text += stack.Print(frames[frame], place);
-    ++frame;
   }
-  return text;
+  return text + stack.Finish();
 }
 
 }  // namespace objcfuzz

@@ -31,7 +31,7 @@ TriageQueue::Waiting TriageQueue::Classify(Lead lead) {
   failure.hook.reset();
   failure.relies_on.reset();
   const std::string rule(RuleLabel(failure));
-  const bool can_fail_run = lead.runtime->IsFinding(failure) && !known_.Contains(signature);
+  const bool can_fail_run = lead.runtime->IsFinding(failure) && !known_.Resembles(signature);
   return {.lead = std::move(lead),
           .signature = &by_signature_[signature],
           .by_rule = &by_class_[rule],

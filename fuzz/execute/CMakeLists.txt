@@ -1,6 +1,6 @@
 add_library(objcfuzz_execute STATIC
-  cause.cc channel.cc child.cc coverage.cc elf_file.cc executor.cc explain.cc failure.cc outcome.cc posix.cc
-  triage.cc watchdog.cc)
+  cause.cc channel.cc child.cc coverage.cc elf_file.cc executor.cc explain.cc failure.cc
+  outcome.cc posix.cc triage.cc watchdog.cc)
 target_link_libraries(objcfuzz_execute PUBLIC
   objcfuzz_base objcfuzz_check objcfuzz_subject objcfuzz_oracle objcfuzz_script)
 
@@ -19,3 +19,7 @@ function(objcfuzz_host target sanitizer)
     "LINKER:--export-dynamic-symbol=__sanitizer_*,--export-dynamic-symbol=__sancov_*"
     "LINKER:--export-dynamic-symbol=__tsan_*")
 endfunction()
+
+if(OBJCFUZZ_TESTS)
+  add_subdirectory(tests)
+endif()

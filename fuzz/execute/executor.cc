@@ -13,12 +13,27 @@
 #include "execute/stage.h"
 #include "execute/watchdog.h"
 
+#if __GLIBC_PREREQ(2, 34)
+#include <sys/single_threaded.h>
+#endif
+
+extern "C" [[gnu::weak]] void __tsan_init();
+
 namespace objcfuzz {
 namespace {
 
 constexpr size_t kMaxTraceBytes = 32 << 10;
 constexpr std::chrono::milliseconds kLeastHangLimit{2};
 constexpr std::chrono::seconds kStackPrintingLimit{2};
+
+// AddressSanitizer's fork handlers write to megabytes of locks, which doubles the cost of a fork,
+// and a lone thread has no need of them. ThreadSanitizer must see every fork.
+pid_t Fork() {
+#if __GLIBC_PREREQ(2, 34)
+  if (__libc_single_threaded && !__tsan_init) return _Fork();
+#endif
+  return fork();
+}
 
 uint64_t TotalOperations(const Progress& progress) {
   return std::accumulate(progress.operation_counts.begin(), progress.operation_counts.end(),
@@ -106,7 +121,7 @@ void Executor::StartChild() {
   auto [ours, theirs] = Channel::Pair();
   const pid_t parent = getpid();
   std::fflush(nullptr);
-  const pid_t child = fork();
+  const pid_t child = Fork();
   if (child < 0) ThrowSystemError("cannot fork");
   if (child == 0) {
     DieWithParent(parent);
@@ -171,7 +186,7 @@ void Executor::StopHungChild(const ExecuteOptions& options, Outcome& outcome) {
 }
 
 void Executor::AddDetails(const Script& script, Outcome& outcome) const {
-  outcome.ran.assign(progress().ran.begin(), progress().ran.begin() + script.size());
+  outcome.ran = RanFlags(progress(), script.size());
   outcome.output = output_.Text();
   if (outcome.failures.empty() || outcome.failures.back().step < script.size()) return;
   const auto is_nameable = [](const Step& call) {

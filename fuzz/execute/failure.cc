@@ -58,8 +58,8 @@ Failure DeathAt(const Progress& progress, int status, std::string_view output) {
   for (const std::string_view signal : {"SEGV", "BUS", "FPE", "ILL", "ABRT", "TRAP"}) {
     if (type == signal) return FailureAt(progress, FailureKind::kCrash, "SIG" + type);
   }
-  const bool is_crash = type == "stack-overflow";
-  return FailureAt(progress, is_crash ? FailureKind::kCrash : FailureKind::kSanitizer, type);
+  if (type == "stack-overflow") return FailureAt(progress, FailureKind::kCrash, "SIGSEGV");
+  return FailureAt(progress, FailureKind::kSanitizer, type);
 }
 
 std::string DescribeWaitStatus(int status) {

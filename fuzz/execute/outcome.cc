@@ -1,5 +1,6 @@
 #include "execute/outcome.h"
 
+#include "check/runner.h"
 #include "script/operations.h"
 
 namespace objcfuzz {
@@ -13,6 +14,10 @@ const Failure* Outcome::Find(const Failure& like) const {
     if (SameIdentity(failure, like)) return &failure;
   }
   return nullptr;
+}
+
+std::vector<uint8_t> RanFlags(const Progress& progress, size_t steps) {
+  return {progress.ran.begin(), progress.ran.begin() + steps};
 }
 
 Script Outcome::StepsThatRan(const Script& script) const {

@@ -76,6 +76,9 @@ struct Outcome {
   }
 };
 
+// As Outcome::ran has them.
+std::vector<uint8_t> RanFlags(const Progress& progress, size_t steps);
+
 // Runs scripts where their crashes and hangs cannot hurt the caller.
 class ScriptExecutor {
  public:

@@ -40,9 +40,13 @@ class Triager {
     const Clock::time_point start = Clock::now();
     const std::optional<Failing> confirmed = Confirm();
     if (!confirmed) return Unconfirmed();
-    Script smallest = MakeExplicit(ShrinkFailing(*confirmed, /*allow_sweep=*/true));
+    const Outcome& outcome = confirmed->outcome;
+    const Candidate first = CanonicalCandidate(*outcome.Find(failure_), confirmed->script, outcome);
+    failure_ = first.failure;
+    Script smallest = MakeExplicit(ShrinkFailing(first.script, /*allow_sweep=*/true));
     if (const std::optional<Failing> serial = FindSerialFailure(smallest)) {
-      smallest = MakeExplicit(ShrinkFailing(*serial, /*allow_sweep=*/true));
+      smallest = MakeExplicit(
+          ShrinkFailing(serial->outcome.StepsThatRan(serial->script), /*allow_sweep=*/true));
     }
     const Clock::duration shrink_time = Clock::now() - start;
 
@@ -50,12 +54,19 @@ class Triager {
     // Shrinking judges hangs in haste, and may have followed luck.
     if (finding.replays == 0) {
       cut_short_ = true;
-      finding = Measure(confirmed->script);
+      finding = Measure(first.script);
     }
     if (finding.replays == 0 && is_hang()) return std::nullopt;
+    if (finding.replays == 0) {
+      // Only the run that confirmed it is left to show.
+      finding.failure = first.failure;
+      finding.output = first.output;
+      ++finding.replays;
+      ++finding.attempts;
+    }
     FindIngredients(executor_, finding.script, finding.failure);
     finding.fully_shrunk = !cut_short_;
-    finding.original_steps = confirmed->script.size();
+    finding.original_steps = first.script.size();
     finding.shrink_time = shrink_time;
     return finding;
   }
@@ -122,16 +133,17 @@ class Triager {
     for (int attempt = 0; attempt < attempts_per_step_; ++attempt) {
       Outcome outcome = executor_.Run(script, Options(Isolation::kFresh, kQuickHangLimit));
       const Failure* failure = outcome.Find(failure_);
-      if (failure && (allow_sweep || failure->step < script.size())) {
+      if (!failure || (!allow_sweep && failure->step >= script.size())) continue;
+      // Shrinking may remove the reliance on an objc4 rule. To add one would excuse a finding.
+      if (!failure->relies_on || failure_.relies_on) {
+        failure_.relies_on = failure->relies_on;
         return Failing{script, std::move(outcome)};
       }
     }
     return std::nullopt;
   }
 
-  Script ShrinkFailing(const Failing& start, bool allow_sweep) {
-    Script best = start.outcome.StepsThatRan(start.script);
-    if (best != start.script && !Try(best, allow_sweep)) best = start.script;
+  Script ShrinkFailing(Script best, bool allow_sweep) {
     const StillFails still_fails = [&](const Script& script) -> std::optional<Script> {
       if (out_of_time_()) throw OutOfTime();
       const std::optional<Failing> failing = Try(script, allow_sweep);
@@ -157,13 +169,16 @@ class Triager {
     Script longer = script;
     longer.insert(longer.end(), sweep.begin(), sweep.end());
     const std::optional<Failing> spelled_out = Try(longer, /*allow_sweep=*/false);
-    return spelled_out ? ShrinkFailing(*spelled_out, /*allow_sweep=*/false) : script;
+    if (!spelled_out) return script;
+    return ShrinkFailing(spelled_out->outcome.StepsThatRan(longer), /*allow_sweep=*/false);
   }
 
   Finding Measure(Script script) {
     Finding finding{.failure = failure_, .script = std::move(script)};
     const auto enough = [&] {
-      if (finding.attempts == finding.replays && finding.replays >= kSteadyReplays) return true;
+      // Each run of a hang takes the whole limit, and one has confirmed it already.
+      const int steady = is_hang() ? 1 : kSteadyReplays;
+      if (finding.attempts == finding.replays && finding.replays >= steady) return true;
       return finding.attempts >= kMaxReplays || (finding.attempts > 0 && out_of_time_());
     };
     while (!enough()) {
@@ -192,6 +207,15 @@ class Triager {
 };
 
 }  // namespace
+
+Candidate CanonicalCandidate(Failure failure, const Script& script, const Outcome& outcome) {
+  const auto before =
+      std::span(outcome.ran).first(std::min<size_t>(failure.step, outcome.ran.size()));
+  failure.step = before.size() - std::ranges::count(before, 0);
+  return {.failure = std::move(failure),
+          .script = outcome.StepsThatRan(script),
+          .output = outcome.output};
+}
 
 std::optional<Finding> Triage(ScriptExecutor& executor, const Candidate& candidate,
                               const std::function<bool()>& out_of_time) {

@@ -25,6 +25,9 @@ struct Candidate {
   }
 };
 
+// With only the steps that ran, and the failure's step counted among those.
+Candidate CanonicalCandidate(Failure failure, const Script& script, const Outcome& outcome);
+
 struct Finding {
   Failure failure;
   Script script;

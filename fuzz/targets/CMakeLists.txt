@@ -20,9 +20,7 @@ endfunction()
 
 # All that the supervisor starts or loads.
 add_custom_target(objcfuzz_workers)
-if(TARGET objcref-asan)
-  add_dependencies(objcfuzz_workers objcref-asan objcref-sched objcref-tsan)
-endif()
+add_dependencies(objcfuzz_workers objcref-asan objcref-sched objcref-tsan)
 foreach(sanitizer plain asan tsan)
   string(REPLACE "-plain" "" worker objcfuzz-worker-${sanitizer})
   add_executable(${worker} $<TARGET_OBJECTS:objcfuzz_worker_main>)
@@ -43,3 +41,5 @@ foreach(name IN LISTS OBJCFUZZ_TARGETS)
   endif()
   add_dependencies(objcfuzz_targets objcfuzz-target-${name})
 endforeach()
+
+objcfuzz_gtest(mutator_test SOURCES tests/mutator_test.cc LIBRARIES objcfuzz_session)

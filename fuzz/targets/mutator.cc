@@ -11,12 +11,22 @@ namespace {
 constexpr uint64_t kHalvingRuns = 200;
 // No operation is ever left out: it may have a second fault.
 constexpr uint64_t kMaxDamping = 32;
+// With less room than this to spare, steps may have been left off.
+constexpr size_t kStepBytes = 64;
 
 }  // namespace
 
+const Script& Mutator::Decode(std::span<const uint8_t> input) {
+  if (!std::ranges::equal(input, encoded_)) {
+    DecodeAnything(input, script_);
+    encoded_.assign(input.begin(), input.end());
+  }
+  return script_;
+}
+
 size_t Mutator::Mutate(std::span<const uint8_t> input, std::span<uint8_t> result, uint64_t seed) {
   Random random(seed);
-  DecodeAnything(input, script_);
+  Decode(input);
   moves_.Mutate(random, script_);
   return EncodeResult(result);
 }
@@ -24,15 +34,18 @@ size_t Mutator::Mutate(std::span<const uint8_t> input, std::span<uint8_t> result
 size_t Mutator::CrossOver(std::span<const uint8_t> first, std::span<const uint8_t> second,
                           std::span<uint8_t> result, uint64_t seed) {
   Random random(seed);
-  DecodeAnything(first, script_);
+  Decode(first);
   DecodeAnything(second, other_);
   moves_.CrossOver(random, script_, other_);
   return EncodeResult(result);
 }
 
-size_t Mutator::EncodeResult(std::span<uint8_t> result) const {
+size_t Mutator::EncodeResult(std::span<uint8_t> result) {
   // An engine that is minimising may leave no room for the header, and takes no empty result.
-  return std::max(EncodeInto(script_, result), std::min<size_t>(result.size(), 1));
+  const size_t size = std::max(EncodeInto(script_, result), std::min<size_t>(result.size(), 1));
+  encoded_.assign(result.data(), result.data() + size);
+  if (size + kStepBytes > result.size()) DecodeAnything(encoded_, script_);
+  return size;
 }
 
 void Mutator::SteerAwayFrom(const Failure& fatal, const Script& script,

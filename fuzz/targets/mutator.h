@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "execute/failure.h"
 #include "script/fuzzer_moves.h"
@@ -14,6 +15,10 @@ namespace objcfuzz {
 class Mutator {
  public:
   Mutator(const Target& target, Features features) : moves_(target, features) {}
+
+  // Valid until the next call. An engine mostly runs and mutates what it was just given, and that
+  // is not decoded again.
+  const Script& Decode(std::span<const uint8_t> input);
 
   // Both return the size of the new input, which fits in `result`. It may overlap the others.
   size_t Mutate(std::span<const uint8_t> input, std::span<uint8_t> result, uint64_t seed);
@@ -25,10 +30,12 @@ class Mutator {
                      const std::array<uint64_t, kOpCodes>& operation_counts);
 
  private:
-  size_t EncodeResult(std::span<uint8_t> result) const;
+  size_t EncodeResult(std::span<uint8_t> result);
 
   FuzzerMoves moves_;
   Script script_;
+  // The bytes that script_ stands for.
+  std::vector<uint8_t> encoded_;
   Script other_;
   std::array<uint64_t, kOpCodes> deaths_{};
 };

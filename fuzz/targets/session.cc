@@ -6,7 +6,6 @@
 #include <cstdlib>
 
 #include "check/state_counters.h"
-#include "script/binary.h"
 #include "subject/subject.h"
 
 namespace objcfuzz {
@@ -42,7 +41,7 @@ bool Session::Execute(std::span<const uint8_t> input) {
   }
   board_.executions.store(board_.executions.load(std::memory_order_relaxed) + 1,
                           std::memory_order_relaxed);
-  DecodeAnything(input, script_);
+  script_ = &mutator_.Decode(input);
   const bool keep = executor_ ? ExecuteForked() : ExecuteHere(input);
   coverage_.Accumulate(board_.reached.data());
   return keep;
@@ -56,28 +55,36 @@ bool Session::ExecuteHere(std::span<const uint8_t> input) {
     runner_.emplace(subject_, board_.stage.progress, static_cast<RunObserver&>(*this));
     coverage_.Clear();
   }
-  runner_->Run(script_);
+  runner_->Run(*script_);
   board_.in_script.store(false, std::memory_order_release);
   return true;
 }
 
 void Session::OnViolation(const Violation& violation) {
   board_.in_script = false;
-  OnFailure(MismatchAt(board_.stage.progress, violation), script_, {}, {});
+  const Progress& progress = board_.stage.progress;
+  OnFailure(MismatchAt(progress, violation), {.ran = RanFlags(progress, script_->size())});
   _exit(EXIT_FAILURE);
+}
+
+Candidate Session::CandidateFor(const Failure& failure, const Outcome& outcome) const {
+  Candidate candidate = CanonicalCandidate(failure, *script_, outcome);
+  if (executor_) candidate.history = executor_->history();
+  return candidate;
 }
 
 bool Session::ExecuteForked() {
   const Outcome outcome = executor_->Run(
-      script_, {.isolation = Isolation::kReused, .hang_limit = kQuickHangLimit, .impatient = true});
+      *script_,
+      {.isolation = Isolation::kReused, .hang_limit = kQuickHangLimit, .impatient = true});
   bool keep = true;
   for (const Failure& failure : outcome.failures) {
-    OnFailure(failure, script_, executor_->history(), outcome.output);
+    OnFailure(failure, outcome);
     // A runtime may differ from Apple's in nearly every script, which would starve the corpus.
     keep = keep && failure.recoverable && !IsFinding(failure);
   }
   if (const Failure* fatal = outcome.fatal()) {
-    mutator_.SteerAwayFrom(*fatal, script_, executor_->progress().operation_counts);
+    mutator_.SteerAwayFrom(*fatal, *script_, executor_->progress().operation_counts);
   }
   return keep;
 }

@@ -4,11 +4,11 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <string_view>
 
 #include "check/runner.h"
 #include "execute/coverage.h"
 #include "execute/executor.h"
+#include "execute/triage.h"
 #include "targets/mutator.h"
 #include "targets/protocol.h"
 
@@ -33,8 +33,9 @@ class Session : private RunObserver {
  protected:
   // Called before a script while the board's order is not kRun.
   virtual void Obey(Order /*order*/) {}
-  virtual void OnFailure(const Failure& failure, const Script& script, const Script& history,
-                         std::string_view output) = 0;
+  virtual void OnFailure(const Failure& failure, const Outcome& outcome) = 0;
+  // For use in OnFailure. It is costly, since it copies the executor's history.
+  Candidate CandidateFor(const Failure& failure, const Outcome& outcome) const;
   bool IsFinding(const Failure& failure) const { return strict_ || !IsDifference(failure); }
 
  private:
@@ -47,7 +48,7 @@ class Session : private RunObserver {
   Board& board_;
   bool strict_;
   Mutator mutator_;
-  Script script_;
+  const Script* script_ = nullptr;
   // Only one of these is ever made.
   std::optional<Runner> runner_;
   std::optional<Executor> executor_;

@@ -20,14 +20,15 @@ class StandaloneSession final : public Session {
       : Session(subject, target, coverage, board, setup), subject_(subject) {}
 
  private:
-  void OnFailure(const Failure& failure, const Script& script, const Script& /*history*/,
-                 std::string_view output) override {
+  void OnFailure(const Failure& failure, const Outcome& outcome) override {
     if (!IsFinding(failure)) return;
-    if (failure.kind == FailureKind::kHang && !Executor(subject_).Run(script).fatal()) return;
+    const Candidate seen = CandidateFor(failure, outcome);
+    if (failure.kind == FailureKind::kHang && !Executor(subject_).Run(seen.script).fatal()) return;
     const std::string signature = Signature(failure);
     std::string report = "==objcfuzz== ERROR: " + signature + "\n";
-    report += Indent(PrintFacts(Explain(failure, script)), "  ") + "\n" + PrintText(script);
-    report.append(output).append("\nDEDUP_TOKEN: ").append(signature).push_back('\n');
+    report += Indent(PrintFacts(Explain(seen.failure, seen.script)), "  ") + "\n" +
+              PrintText(seen.script);
+    report.append(seen.output).append("\nDEDUP_TOKEN: ").append(signature).push_back('\n');
     std::fputs(report.c_str(), stderr);
     std::abort();
   }

@@ -29,10 +29,9 @@ class SupervisedSession final : public Session {
   }
 
   // A failure that looks the same may have another cause, so it is sent again, ever more rarely.
-  void OnFailure(const Failure& failure, const Script& script, const Script& history,
-                 std::string_view output) override {
+  void OnFailure(const Failure& failure, const Outcome& outcome) override {
     if (!std::has_single_bit(++sightings_[Signature(failure)])) return;
-    channel_.Send(Tag::kCandidate, Candidate{failure, script, history, std::string(output)});
+    channel_.Send(Tag::kCandidate, CandidateFor(failure, outcome));
   }
 
   Channel& channel_;

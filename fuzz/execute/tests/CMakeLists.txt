@@ -1,0 +1,12 @@
+foreach(library faulty-runtime faulty-runtime-asan)
+  add_library(${library} SHARED faulty_runtime.cc)
+  target_link_libraries(${library} PRIVATE objcref ${CMAKE_DL_LIBS})
+  target_link_options(${library} PRIVATE LINKER:--no-as-needed)
+endforeach()
+target_compile_options(faulty-runtime-asan PRIVATE -fsanitize=address)
+
+objcfuzz_gtest(execute_test
+  SOURCES executor_test.cc failure_test.cc triage_test.cc
+  LIBRARIES objcfuzz_execute)
+target_compile_definitions(execute_test PRIVATE FAULTY_RUNTIME="$<TARGET_FILE:faulty-runtime>")
+add_dependencies(execute_test faulty-runtime)

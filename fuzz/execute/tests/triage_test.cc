@@ -1,0 +1,100 @@
+#include "execute/triage.h"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+namespace objcfuzz {
+namespace {
+
+// Every step runs, and `judge` says how the script fails.
+class FakeExecutor final : public ScriptExecutor {
+ public:
+  explicit FakeExecutor(std::function<void(const Script&, Outcome&)> judge)
+      : judge_(std::move(judge)) {}
+
+  Outcome Run(const Script& script, const ExecuteOptions& /*options*/,
+              const VariableNames& /*names*/) override {
+    Outcome outcome{.ran = std::vector<uint8_t>(script.size(), 1)};
+    judge_(script, outcome);
+    return outcome;
+  }
+
+ private:
+  std::function<void(const Script&, Outcome&)> judge_;
+};
+
+bool Has(const Script& script, Op op) { return std::ranges::count(script, op, &Step::op) != 0; }
+Failure Crash(const char* symptom) { return {.kind = FailureKind::kCrash, .symptom = symptom}; }
+Script Sample() { return ParseText("a = new Root\nretain a\nsync_enter a\nremove_all a\n").script; }
+bool Never() { return false; }
+
+TEST(TriageTest, NeverSlidesToAnotherFailure) {
+  FakeExecutor executor([](const Script& script, Outcome& outcome) {
+    const bool first = Has(script, Op::kRetain) && Has(script, Op::kRemoveAll);
+    outcome.failures.push_back(Crash(first ? "SIGSEGV" : "SIGBUS"));
+  });
+  const Finding finding = Triage(executor, {Crash("SIGSEGV"), Sample()}, Never).value();
+  EXPECT_EQ(finding.failure.symptom, "SIGSEGV");
+  EXPECT_FALSE(Has(finding.script, Op::kSyncEnter));
+  EXPECT_TRUE(finding.fully_shrunk);
+}
+
+TEST(TriageTest, NeverShrinksAFindingIntoADifference) {
+  const Failure broken{.rule = Rule::kAssoc10, .symptom = "died early"};
+  FakeExecutor executor([&](const Script& script, Outcome& outcome) {
+    outcome.failures = {broken};
+    if (!Has(script, Op::kRetain)) outcome.failures[0].relies_on = Rule::kAssoc17;
+  });
+  EXPECT_FALSE(IsDifference(Triage(executor, {broken, Sample()}, Never).value().failure));
+}
+
+TEST(TriageTest, SpellsOutAFailureInTheSweep) {
+  const Step get = ParseText("a = new Root\nget a k1\n").script.back();
+  FakeExecutor executor([&](const Script& script, Outcome& outcome) {
+    if (!Has(script, Op::kRemoveAll)) return;
+    outcome.failures.push_back(Crash("SIGSEGV"));
+    outcome.failures[0].step = std::ranges::find(script, Op::kGet, &Step::op) - script.begin();
+    outcome.sweep = {get};
+  });
+  const Finding finding = Triage(executor, {Crash("SIGSEGV"), Sample()}, Never).value();
+  ASSERT_LT(finding.failure.step, finding.script.size());
+  EXPECT_EQ(finding.script[finding.failure.step].op, Op::kGet);
+}
+
+TEST(TriageTest, SaysHowOftenAFailureReplays) {
+  int runs = 0;
+  FakeExecutor executor([&](const Script& script, Outcome& outcome) {
+    if (++runs % 2 == 0 && Has(script, Op::kRetain)) outcome.failures.push_back(Crash("SIGSEGV"));
+  });
+  const Finding finding = Triage(executor, {Crash("SIGSEGV"), Sample()}, Never).value();
+  EXPECT_EQ(2 * finding.replays, finding.attempts);
+  EXPECT_FALSE(Has(finding.script, Op::kRemoveAll));
+}
+
+TEST(TriageTest, KeepsACrashThatNeverReplaysButNotAKill) {
+  FakeExecutor executor([](const Script&, Outcome&) {});
+  EXPECT_EQ(Triage(executor, {Crash("SIGSEGV"), Sample()}, Never).value().replays, 0);
+  EXPECT_FALSE(Triage(executor, {Crash("SIGKILL"), Sample()}, Never));
+}
+
+TEST(TriageTest, GivesTheWholeScriptWhenOutOfTime) {
+  FakeExecutor executor(
+      [](const Script&, Outcome& outcome) { outcome.failures = {Crash("SIGILL")}; });
+  const Finding finding =
+      Triage(executor, {Crash("SIGILL"), Sample()}, [] { return true; }).value();
+  EXPECT_EQ(finding.script, Sample());
+  EXPECT_FALSE(finding.fully_shrunk);
+  EXPECT_EQ(finding.replays, 1);
+}
+
+TEST(TriageTest, TheCanonicalFormKeepsTheFailingStep) {
+  Failure failure = Crash("SIGSEGV");
+  failure.step = 2;
+  const Candidate canonical = CanonicalCandidate(failure, Sample(), {.ran = {1, 0, 1, 0}});
+  EXPECT_EQ(canonical.script, (Script{Sample()[0], Sample()[2]}));
+  EXPECT_EQ(canonical.failure.step, 1);
+}
+
+}  // namespace
+}  // namespace objcfuzz
