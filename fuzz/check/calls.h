@@ -1,6 +1,8 @@
 // Makes calls into the subject. It knows nothing of what they should return.
 #pragma once
 
+#include <malloc.h>
+
 #include <cstdlib>
 #include <span>
 #include <vector>
@@ -51,7 +53,9 @@ bool VisitCopiedList(Handle* (*copy)(Class, unsigned*), Class cls, Visit visit) 
   Handle* list = copy(cls, &count);
   if (!list) return count == 0;
   for (unsigned i = 0; i < count; ++i) visit(list[i]);
-  const bool well_formed = count > 0 && !list[count];
+  // A list with no room for the null must not pass by what happens to lie behind it.
+  const bool has_room = malloc_usable_size(static_cast<void*>(list)) / sizeof(Handle) > count;
+  const bool well_formed = count > 0 && has_room && !list[count];
   std::free(static_cast<void*>(list));
   return well_formed;
 }

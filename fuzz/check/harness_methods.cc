@@ -164,6 +164,7 @@ void AddRootMethods(Ref root, bool custom_counting, MemberSpecs& specs) {
   for (auto* methods : {&specs.instance_methods, &specs.class_methods}) {
     methods->insert(methods->end(),
                     {Spec("copy", "@16@0:8", Copy<kCopyMessage>),
+                     Spec("mutableCopy", "@16@0:8", Copy<kMutableCopy>),
                      Spec("copyWithZone:", "@24@0:8^v16", Copy<kCopyWithZone>),
                      Spec("mutableCopyWithZone:", "@24@0:8^v16", Copy<kMutableCopyWithZone>)});
   }

@@ -5,61 +5,59 @@
 #include <set>
 
 #include "script/operands.h"
+#include "script/types.h"
 
 namespace objcfuzz {
 namespace {
 
 constexpr std::string_view kUnmessagedClass = "an unmessaged class";
+constexpr std::string_view kUnregisteredClass = "an unregistered class";
 constexpr std::string_view kMethodChange = "a method change";
-constexpr std::string_view kThreads = "threads";
 constexpr std::string_view kAcquireHook = "on_retain or on_copy";
+constexpr std::string_view kQualifier = "a qualifier";
 
-// Nearly every failure in its area has one of these, so they alone say little about the cause.
-bool IsCommonplace(std::string_view ingredient) {
-  constexpr std::string_view kCommonplace[] = {"set",        "set_property", "weak_store",
-                                               "add_method", "category",     kMethodChange,
-                                               "pool_push",  kThreads};
-  return std::ranges::find(kCommonplace, ingredient) != std::end(kCommonplace);
+bool IsAmong(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
 }
 
-// Empty for a step that only provides objects and classes, ends them, or looks at them.
+// Nearly every failure in its area has one of these, so they say nothing about the cause.
+bool IsCommonplace(std::string_view ingredient) {
+  return IsAmong(ingredient, {"set", "set_property", "weak_store", "category", kMethodChange,
+                              "remove_all", "autorelease", "construct", "next_script"});
+}
+
+// These tell causes apart, but several causes may share one.
+bool IsBroad(std::string_view ingredient) {
+  return ingredient.starts_with("on_") ||
+         IsAmong(ingredient, {kUnmessagedClass, kQualifier, "union"});
+}
+
+// Empty for a step that only provides things, ends them, or looks at them.
 std::string_view IngredientOf(Op op) {
   switch (op) {
-    case Op::kNew:
-    case Op::kRetain:
-    case Op::kRelease:
-    case Op::kDispose:
-    case Op::kPoolPop:
-    case Op::kClass:
-    case Op::kImage:
-    case Op::kRegisterClass:
-    case Op::kGet:
-    case Op::kGetProperty:
-    case Op::kWeakLoad:
-    case Op::kSyncExit:
-    case Op::kSend:
-    case Op::kSendSuper:
-    case Op::kLookup:
-    case Op::kResponds:
-    case Op::kFindMethod:
-    case Op::kFindClassMethod:
-    case Op::kListMethods:
-    case Op::kFindClass:
-    case Op::kGraph:
-    case Op::kKindOf:
-    case Op::kFindIvar:
-    case Op::kListIvars:
-    case Op::kConforms:
-    case Op::kListProtocols:
-    case Op::kFindProperty:
-    case Op::kListProperties:
-    case Op::kInspectObject:
-    case Op::kInspectClass:
-    case Op::kThread:
-    case Op::kPreempt:
-      return {};
-    case Op::kParallel:
-      return kThreads;
+    case Op::kSet:
+    case Op::kSetMany:
+    case Op::kOwnMany:
+    case Op::kCrowd:
+      return OperationOf(Op::kSet).name;
+    case Op::kSetProperty:
+    case Op::kStoreStrong:
+      return OperationOf(Op::kSetProperty).name;
+    case Op::kWeakStore:
+    case Op::kWeakMany:
+    case Op::kWeakCrowd:
+      return OperationOf(Op::kWeakStore).name;
+    case Op::kAutorelease:
+    case Op::kAutoreleaseMany:
+      return OperationOf(Op::kAutorelease).name;
+    case Op::kCategory:
+    case Op::kCategoryMany:
+      return OperationOf(Op::kCategory).name;
+    case Op::kDynamicClass:
+    case Op::kAllocateClass:
+      return OperationOf(Op::kDynamicClass).name;
+    case Op::kAddMethod:
+    case Op::kAddMany:
     case Op::kReplaceMethod:
     case Op::kSetImplementation:
     case Op::kExchange:
@@ -67,30 +65,64 @@ std::string_view IngredientOf(Op op) {
     case Op::kOnRetain:
     case Op::kOnCopy:
       return kAcquireHook;
-    case Op::kStoreStrong:
-      return OperationOf(Op::kSetProperty).name;
-    case Op::kAllocateClass:
-      return OperationOf(Op::kDynamicClass).name;
-    default:
+    case Op::kConstruct:
+    case Op::kClone:
+    case Op::kRetainMany:
+    case Op::kSetClass:
+    case Op::kSyncEnter:
+    case Op::kRemoveAll:
+    case Op::kCopyReturns:
+    case Op::kOnDealloc:
+    case Op::kOnDestruct:
+    case Op::kOnLoad:
+    case Op::kOnInitialize:
+    case Op::kOnResolve:
+    case Op::kDisposeClass:
+    case Op::kDuplicateClass:
+    case Op::kSetSuperclass:
+    case Op::kMissingClass:
+    case Op::kWeakCopy:
+    case Op::kWeakMove:
+    case Op::kUnion:
+    case Op::kNextScript:
       return OperationOf(op).name;
+    default:
+      // One that is not listed here yet is better told apart than passed over.
+      return op > Op::kWeakCrowd && op < Op::kLayout ? OperationOf(op).name : "";
+  }
+}
+
+// What is unusual about the things that a step works on.
+void AddOperandIngredients(const Step& step, std::set<std::string_view>& found) {
+  if (DefinesRootClass(step)) found.insert("a root class");
+  if (UsesMetaclassAsObject(step)) found.insert("a metaclass as an object");
+  if (step.target.kind() == Ref::kTagged || step.value.kind() == Ref::kTagged)
+    found.insert("a tagged pointer");
+  const std::vector<Operand>& operands = OperationOf(step.op).operands;
+  if (!step.target && !operands.empty() && (operands[0].kinds & may::kNil) &&
+      operands[0].field == Operand::Field::kTarget) {
+    found.insert("a nil subject");
+  }
+  if (IsType(step.op) && (step.members & trait::kQualifiers)) found.insert(kQualifier);
+  if (step.op < Op::kClass || step.op > Op::kAllocateClass) return;
+  constexpr uint32_t kUnusualMembers = member::kTwice | member::kResolver |
+                                       member::kOverridesRetain | member::kForbidsAssociations |
+                                       member::kTransientName;
+  for (uint32_t rest = step.members & kUnusualMembers; rest != 0; rest &= rest - 1) {
+    found.insert(operand::kMemberWords[std::countr_zero(rest)].text);
   }
 }
 
 std::set<std::string_view> WrittenIngredients(const Script& script) {
-  constexpr uint32_t kPlainMembers = member::kNamedMethods | member::kCustomCounting |
-                                     member::kLoad | member::kProtocols | member::kProperties |
-                                     member::kIvars;
   std::set<std::string_view> found;
+  std::set<Ref> unregistered;
   for (const Step& step : script) {
     found.insert(IngredientOf(step.op));
-    if (DefinesRootClass(step)) found.insert("a root class");
-    if (UsesMetaclassAsObject(step)) found.insert("a metaclass as an object");
-    if (step.target.kind() == Ref::kTagged || step.value.kind() == Ref::kTagged)
-      found.insert("a tagged pointer");
-    for (uint32_t rest = step.members & ~kPlainMembers; rest != 0; rest &= rest - 1) {
-      found.insert(operand::kMemberWords[std::countr_zero(rest)].text);
-    }
+    AddOperandIngredients(step, found);
+    if (step.op == Op::kAllocateClass) unregistered.insert(step.target);
+    if (step.op == Op::kRegisterClass) unregistered.erase(step.target);
   }
+  if (!unregistered.empty()) found.insert(kUnregisteredClass);
   found.erase("");
   return found;
 }
@@ -117,34 +149,94 @@ Script WithFirstMessages(const Script& script) {
   return greeted;
 }
 
-// The part of the object model that a failure is about. Empty if that is just its own rule.
-std::string_view AspectOf(const Failure& failure) {
-  const std::string_view id = failure.rule ? InfoOf(*failure.rule).id : "";
-  if (id.starts_with("LOAD")) return {};
-  const Op op = failure.call.op;
-  const uint32_t areas = op == Op{} ? 0 : OperationOf(op).areas;
-  const bool is_about_methods = (op >= Op::kAddMethod && op <= Op::kSendMany);
-  if (is_about_methods) return "methods";
-  // A recoverable violation there is about messages and their order, not about references.
-  constexpr uint32_t kOfReferences =
-      area::kObjects | area::kLifetimes | area::kAssociations | area::kAccessors | area::kWeak;
-  const bool is_about_references =
-      (areas & kOfReferences) && (!failure.recoverable || (areas & area::kWeak));
-  return is_about_references ? "references" : "";
+// The part of the object model that a failure is about. Most faults stay within one.
+enum class Aspect : uint8_t { kOwnRule, kGraph, kMethods, kReferences, kMetadata, kTypes };
+
+Aspect AspectOfCall(Op op) {
+  if (op == Op::kGraph) return Aspect::kGraph;
+  if (op >= Op::kAddMethod && op <= Op::kSendMany) return Aspect::kMethods;
+  if (op >= Op::kAddProtocol && op <= Op::kListProperties) return Aspect::kMetadata;
+  if (op == Op::kLayout || op == Op::kSignature) return Aspect::kTypes;
+  const bool is_on_objects = (op >= Op::kNew && op <= Op::kCopyReturns) ||
+                             (op >= Op::kSetProperty && op <= Op::kWeakCrowd);
+  return is_on_objects ? Aspect::kReferences : Aspect::kOwnRule;
+}
+
+// Which of these a wrong lookup is called depends only on what else the script did.
+bool IsWrongLookup(const Failure& failure) {
+  return IsAmong(failure.symptom, {"stale method", "wrong method", "method not found",
+                                   "stray method", "hidden method won", "wrong former function"});
+}
+
+Aspect AspectOf(const Failure& failure) {
+  if (!failure.rule) return AspectOfCall(failure.call.op);
+  // Any call may send a message, and any message may initialize its class.
+  if (IsWrongLookup(failure) || failure.symptom.find("+initialize") != std::string::npos)
+    return Aspect::kMethods;
+  const std::string_view id = InfoOf(*failure.rule).id;
+  // These are about callbacks and their order.
+  if (id.starts_with("LOAD") ||
+      IsAmong(id, {"LIFE-04", "LIFE-10", "LIFE-21", "PROP-03", "PROP-04"})) {
+    const bool is_about_a_count = !failure.recoverable && id == "LIFE-21";
+    if (!is_about_a_count) return Aspect::kOwnRule;
+  }
+  return AspectOfCall(failure.call.op);
+}
+
+bool HaveOneAspect(const Failure& first, const Failure& second) {
+  if (AspectOf(first) != AspectOf(second)) return false;
+  return AspectOf(first) != Aspect::kOwnRule ||
+         (first.rule == second.rule && (first.rule || first.call.op == second.call.op));
+}
+
+// Whether a bad pointer crashes, spins or is caught by a sanitizer depends on the build.
+bool IsDeath(const Failure& failure) { return !failure.rule && failure.kind != FailureKind::kLeak; }
+
+// For two failures with one aspect.
+bool HaveOneManner(const Failure& first, const Failure& second) {
+  if (IsDeath(first) || IsDeath(second)) return IsDeath(first) && IsDeath(second);
+  if (IsWrongLookup(first)) return IsWrongLookup(second);
+  return first.symptom == second.symptom || first.rule == Rule::kLife10;
+}
+
+// The rules on which of a class's own definitions wins are broken together.
+std::optional<Rule> DepartureOf(const Failure& failure) {
+  const std::optional<Rule> rule = ReportedRule(failure);
+  return rule == Rule::kCat04 || rule == Rule::kCat23 ? Rule::kCat03 : rule;
+}
+
+bool ExplainsDifference(const Failure& simpler, const Failure& other) {
+  if (!IsDifference(other) || DepartureOf(simpler) != DepartureOf(other)) return false;
+  if (!HaveOneAspect(simpler, other)) return false;
+  return other.relies_on || simpler.relies_on || HaveOneManner(simpler, other);
+}
+
+// Whether its ingredients are so rare together that whatever else needs them is suspect.
+bool IsSpecific(const Failure& failure) {
+  const std::vector<std::string>& all = failure.ingredients;
+  if (all.size() > 1 && std::ranges::find(all, kUnmessagedClass) != all.end()) return true;
+  return std::ranges::any_of(
+      all, [](std::string_view each) { return !IsCommonplace(each) && !IsBroad(each); });
+}
+
+size_t CountTelling(const Failure& failure) {
+  return failure.ingredients.size() - std::ranges::count_if(failure.ingredients, IsCommonplace);
 }
 
 }  // namespace
 
 void FindIngredients(ScriptExecutor& executor, const Script& script, Failure& failure) {
   std::set<std::string_view> found = WrittenIngredients(script);
-  // Being unmessaged takes no step, so only an experiment shows whether it matters.
+  // Being unmessaged takes no step, so only an experiment shows whether it matters. The first
+  // messages would use up these hooks, and so prove nothing.
+  const bool can_tell = !found.contains("on_initialize") && !found.contains("on_resolve");
   const Script greeted = WithFirstMessages(script);
-  if (greeted.size() > script.size() && greeted.size() <= kMaxSteps) {
+  if (can_tell && greeted.size() > script.size() && greeted.size() <= kMaxSteps) {
     const Outcome outcome =
         executor.Run(greeted, {.check_leaks = failure.kind == FailureKind::kLeak});
     const bool persists = std::ranges::any_of(outcome.failures, [&](const Failure& other) {
-      const bool is_alike = !AspectOf(failure).empty() && AspectOf(other) == AspectOf(failure) &&
-                            other.call == failure.call;
+      const bool is_alike = other.call == failure.call && HaveOneAspect(failure, other) &&
+                            HaveOneManner(failure, other);
       return is_alike || SameIdentity(other, failure);
     });
     if (!persists) found.insert(kUnmessagedClass);
@@ -153,14 +245,15 @@ void FindIngredients(ScriptExecutor& executor, const Script& script, Failure& fa
 }
 
 bool Explains(const Failure& simpler, const Failure& other) {
-  if (IsDifference(simpler))
-    return IsDifference(other) && ReportedRule(simpler) == ReportedRule(other);
+  if (IsDifference(simpler)) return ExplainsDifference(simpler, other);
   if (!std::ranges::includes(other.ingredients, simpler.ingredients)) return false;
-  const bool is_telling = !std::ranges::all_of(simpler.ingredients, IsCommonplace);
-  if (is_telling && !AspectOf(simpler).empty() && AspectOf(simpler) == AspectOf(other)) return true;
-  if (simpler.kind != other.kind || simpler.rule != other.rule) return false;
-  return is_telling ||
-         (simpler.symptom == other.symptom && (simpler.rule || simpler.call.op == other.call.op));
+  // Everything else stands on the class graph.
+  if (AspectOf(simpler) == Aspect::kGraph && IsSpecific(simpler)) return true;
+  if (!HaveOneAspect(simpler, other)) return false;
+  if (IsSpecific(simpler)) return true;
+  if (!HaveOneManner(simpler, other)) return false;
+  // A memory error often needs unrelated steps, just to shape the heap.
+  return IsDeath(simpler) || CountTelling(simpler) == CountTelling(other);
 }
 
 }  // namespace objcfuzz

@@ -33,7 +33,6 @@ bool MaySplit(Model& model, const Type& type) {
 }
 
 Rule RuleOfExtent(const Type& type) {
-  if (type.has_bit_field) return Rule::kEnc04;
   if (!type.is_scalar) return Rule::kEnc05;
   if (type.extent != type.narrow_extent) return Rule::kEnc06;
   return Unqualified(type.text) == type.text ? Rule::kEnc01 : Rule::kEnc03;
@@ -41,6 +40,7 @@ Rule RuleOfExtent(const Type& type) {
 
 void CheckExtent(Model& model, const Type& type, Extent actual) {
   const Rule rule = RuleOfExtent(type);
+  if (type.has_bit_field) model.verdict.Count(Rule::kEnc04);
   // A bit-field that gives only its width does not determine the layout.
   const bool is_open = type.has_bit_field && model.features.Has(Feature::kAppleProfile);
   if (!model.verdict.Breaks(rule, is_open || actual == type.extent || actual == type.narrow_extent))

@@ -46,7 +46,7 @@ struct Callback {
   uint16_t detail = 0;
 };
 
-enum CopyMessage : uint16_t { kCopyMessage, kCopyWithZone, kMutableCopyWithZone };
+enum CopyMessage : uint16_t { kCopyMessage, kCopyWithZone, kMutableCopyWithZone, kMutableCopy };
 
 // A method (selector, body), property (name, body), protocol (name) or ivar (name, offset).
 struct Item {

@@ -26,6 +26,14 @@ Ref IvarOwner(const Model& model, Ref cls, uint16_t name) {
   return cls;
 }
 
+// Apple refuses the call after registration, where others forbid making it.
+Refusal RefuseAdd(const Model& model, const Call& call) {
+  if (const Refusal refusal = RefuseUnlessDefined(model, call.target)) return refusal;
+  return Unless(model.classes.at(call.target).stage == Stage::kAllocated ||
+                    model.features.Has(Feature::kAppleProfile),
+                "the class is already registered");
+}
+
 void FinishAdd(Model& model, Frame& frame, const Reply& reply) {
   const Call& call = frame.call;
   ClassRecord& record = model.classes.at(call.target);
@@ -130,9 +138,7 @@ constexpr auto kRefuseUnregistered = [](const Model& model, const Call& call) {
 };
 
 constexpr Semantics kSemantics[] = {
-    {Op::kAddIvar,
-     [](const Model& model, const Call& call) { return RefuseUnlessDefined(model, call.target); },
-     nullptr, FinishAdd},
+    {Op::kAddIvar, RefuseAdd, nullptr, FinishAdd},
     {Op::kFindIvar, kRefuseUnregistered, nullptr, FinishFind},
     {Op::kListIvars, kRefuseUnregistered, nullptr, FinishList},
 };

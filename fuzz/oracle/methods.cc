@@ -333,6 +333,8 @@ void ExpectDispatch(Model& model, Ref cls, Selector selector, Body actual,
   if (resolution.doubtful && IsDoubtfulBody(model, cls, selector, actual)) return;
   if (resolution.doubtful) verdict.Count(Rule::kCat22);
   Rule blame = BlameForDispatch(model, cls, resolution, stale && actual != expected);
+  // An answer that only Apple gives is no sign of a stale cache.
+  stale &= !rule || InfoOf(*rule).grade == Grade::kContract;
   if (rule && !(stale && actual != expected)) blame = *rule;
   const char* symptom = stale ? "stale method" : (actual ? "wrong method" : "method not found");
   if (resolution.definitions) {

@@ -120,7 +120,8 @@ void OnCopy(Model& model, const Callback& callback) {
                           ++frame->copies);
   verdict.Require(OrderRule(frame->call.op), kRecoverable, !frame->committed,
                   "old value released first", "the new value is acquired first");
-  constexpr const char* kMessages[] = {"copy", "copyWithZone:", "mutableCopyWithZone:"};
+  constexpr const char* kMessages[] = {"copy",
+                                       "copyWithZone:", "mutableCopyWithZone:", "mutableCopy"};
   const CopyMessage expected = ExpectedCopyMessage(frame->call);
   const Rule rule = frame->call.op == Op::kSet ? Rule::kAssoc12 : Rule::kProp03;
   if (verdict.Breaks(rule, callback.detail == expected)) {

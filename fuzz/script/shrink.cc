@@ -160,6 +160,14 @@ std::optional<Op> PlainerOp(Op op) {
   return found == std::end(kPlainer) ? std::nullopt : std::optional(found->second);
 }
 
+uint32_t MembersGivenBy(const Step& step) {
+  if (step.op == Op::kCategory) return step.members;
+  const bool adds = step.op == Op::kAddMethod || step.op == Op::kReplaceMethod;
+  if (!adds || step.name > kHotSelectors) return 0;
+  const bool is_meta = step.target.kind() == Ref::kMetaclass;
+  return (is_meta ? member::kFirstClassMethod : member::kFirstInstanceMethod) << (step.name - 1);
+}
+
 Step Recast(const Step& step, Op op) {
   Step recast{.op = op, .depth = step.depth};
   for (const Operand& operand : OperationOf(op).operands) {
@@ -187,6 +195,7 @@ class Shrinker {
       SimplifyOperands();
       if (best_.size() > kShortScript) continue;
       UseOrdinaryObjects();
+      FoldIntoClasses();
       SimplifyNames();
       Reorder();
       if (before == best_) SimplifySection();
@@ -324,6 +333,20 @@ class Shrinker {
       }
     }
     for (uint32_t key = 1; key < 5; ++key) Try(WithNamesSwapped(best_, "k", 0, key));
+  }
+
+  // Lets a class declare what a later step gives it.
+  void FoldIntoClasses() {
+    for (size_t index = best_.size(); index-- > 0;) {
+      const uint32_t members = index < best_.size() ? MembersGivenBy(best_[index]) : 0;
+      if (members == 0) continue;
+      const Ref cls = best_[index].target.as_class();
+      Script candidate = Without(best_, index, 1);
+      for (Step& step : candidate) {
+        if (step.op == Op::kClass && step.target == cls) step.members |= members;
+      }
+      Try(std::move(candidate));
+    }
   }
 
   // A name that several steps share can only change in all of them at once.
