@@ -104,6 +104,8 @@ void AddOperandIngredients(const Step& step, std::set<std::string_view>& found) 
     found.insert("a nil subject");
   }
   if (IsType(step.op) && (step.members & trait::kQualifiers)) found.insert(kQualifier);
+  if (step.op == Op::kScalar && operand::kScalarWords[step.mode].needs != Feature::kCore)
+    found.insert(operand::kScalarWords[step.mode].text);
   if (step.op < Op::kClass || step.op > Op::kAllocateClass) return;
   constexpr uint32_t kUnusualMembers = member::kTwice | member::kResolver |
                                        member::kOverridesRetain | member::kForbidsAssociations |
@@ -205,10 +207,17 @@ std::optional<Rule> DepartureOf(const Failure& failure) {
   return rule == Rule::kCat04 || rule == Rule::kCat23 ? Rule::kCat03 : rule;
 }
 
+// Whatever a hook does relies on one of these, so that link says little about the cause.
+bool ReliesOnlyOnItsHook(const Failure& failure) {
+  return failure.relies_on != failure.rule &&
+         (failure.relies_on == Rule::kLoad08 || failure.relies_on == Rule::kClass17);
+}
+
 bool ExplainsDifference(const Failure& simpler, const Failure& other) {
   if (!IsDifference(other) || DepartureOf(simpler) != DepartureOf(other)) return false;
-  if (!HaveOneAspect(simpler, other)) return false;
-  return other.relies_on || simpler.relies_on || HaveOneManner(simpler, other);
+  const bool is_consequence = (simpler.relies_on || other.relies_on) &&
+                              !ReliesOnlyOnItsHook(simpler) && !ReliesOnlyOnItsHook(other);
+  return is_consequence || (HaveOneAspect(simpler, other) && HaveOneManner(simpler, other));
 }
 
 // Whether its ingredients are so rare together that whatever else needs them is suspect.
