@@ -14,6 +14,7 @@ constexpr std::string_view kUnmessagedClass = "an unmessaged class";
 constexpr std::string_view kUnregisteredClass = "an unregistered class";
 constexpr std::string_view kMethodChange = "a method change";
 constexpr std::string_view kAcquireHook = "on_retain or on_copy";
+constexpr std::string_view kThreads = "threads";
 constexpr std::string_view kQualifier = "a qualifier";
 
 bool IsAmong(std::string_view word, std::initializer_list<std::string_view> words) {
@@ -29,7 +30,7 @@ bool IsCommonplace(std::string_view ingredient) {
 // These tell causes apart, but several causes may share one.
 bool IsBroad(std::string_view ingredient) {
   return ingredient.starts_with("on_") ||
-         IsAmong(ingredient, {kUnmessagedClass, kQualifier, "union"});
+         IsAmong(ingredient, {kUnmessagedClass, kQualifier, kThreads, "union"});
 }
 
 // Empty for a step that only provides things, ends them, or looks at them.
@@ -65,6 +66,9 @@ std::string_view IngredientOf(Op op) {
     case Op::kOnRetain:
     case Op::kOnCopy:
       return kAcquireHook;
+    case Op::kParallel:
+      return kThreads;
+    case Op::kCopyShared:
     case Op::kConstruct:
     case Op::kClone:
     case Op::kRetainMany:
@@ -87,8 +91,7 @@ std::string_view IngredientOf(Op op) {
     case Op::kNextScript:
       return OperationOf(op).name;
     default:
-      // One that is not listed here yet is better told apart than passed over.
-      return op > Op::kWeakCrowd && op < Op::kLayout ? OperationOf(op).name : "";
+      return {};
   }
 }
 
