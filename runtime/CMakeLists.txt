@@ -8,7 +8,7 @@ include(Variant.cmake)
 
 objcref_add_variant(objcref OUTPUT_DIR ${OBJCFUZZ_LIB_DIR})
 objcref_add_variant(objcref-asan SANITIZERS address undefined COVERAGE)
-objcref_add_variant(objcref-tsan SANITIZERS thread)
+objcref_add_variant(objcref-tsan SANITIZERS thread COVERAGE)
 objcref_add_variant(objcref-sched SANITIZERS address COVERAGE SWITCH_POINTS)
 
 # Gives each source file a compile command of its own, for editors and clang-tidy.

@@ -23,7 +23,8 @@ class FreeScheduler final : public Scheduler, Interceptor {
   size_t Current() const override { return Crew::Current(); }
   bool IsOrderly() const override { return false; }
   std::optional<size_t> Recipient(size_t /*skipped*/) override { return Current(); }
-  void YieldTo(size_t /*recipient*/) override { std::this_thread::yield(); }
+  // On a busy machine, a yield would give a whole time slice to some other program.
+  void YieldTo(size_t /*recipient*/) override { std::this_thread::sleep_for(std::chrono::microseconds(1)); }
 
  private:
   void OnSwitchPoint(const char* what) override { client_->OnSwitchPoint(what); }

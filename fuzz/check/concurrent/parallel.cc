@@ -5,6 +5,7 @@
 #include "check/concurrent/recorder.h"
 #include "check/image_builder.h"
 #include "check/interpreter.h"
+#include "check/state_counters.h"
 #include "oracle/stores.h"
 
 namespace objcfuzz {
@@ -81,6 +82,7 @@ void Interpreter::Equip(SectionPlan& plan) {
   for (auto& thread : plan.threads) {
     for (PlannedCall& planned : thread) {
       const Call& call = planned.call;
+      CountState(model_, call);
       if (CopiesValue(call) && call.value.is_instance()) {
         NewUnnamed(model_.objects.at(call.value).cls, planned.copy);
       } else if (call.op == Op::kCategory) {
