@@ -10,6 +10,7 @@ namespace {
 
 // Most calls have no more switch points than this.
 constexpr uint16_t kPointsOfMostCalls = 16;
+constexpr uint16_t kPointsOfLongCalls = 128;
 
 bool IsPreemption(const Step& step) { return step.op == Op::kPreempt; }
 
@@ -26,7 +27,8 @@ void ClearSchedule(ParallelScript& parts) {
 // The number of switch points in a call is not known here, and differs between runtimes.
 void AddPreemption(Random& random, Script& thread, size_t recipient) {
   if (thread.empty() || thread.size() >= kMaxThreadSteps) return;
-  const uint32_t points = random.Pick(std::array<uint32_t, 4>{4, 8, kPointsOfMostCalls, 48});
+  const uint32_t points = random.Pick(std::array<uint32_t, 8>{
+      4, 8, 8, kPointsOfMostCalls, kPointsOfMostCalls, 32, 48, kPointsOfLongCalls});
   thread.insert(At(thread, random.Below(thread.size())),
                 Preemption(random.Between(1, points), recipient));
 }
@@ -91,7 +93,7 @@ class Explorer {
   const ScheduleVisitor& visit_;
 };
 
-// The script as it is, and with each of its preemptions at each nearby point.
+// The script as it is, and with each of its preemptions at each early or nearby point.
 void AddWithMovedPreemptions(ParallelScript parts, std::vector<Script>& scripts) {
   scripts.push_back(Join(parts));
   if (parts.threading == Threading::kFree) return;
@@ -100,7 +102,8 @@ void AddWithMovedPreemptions(ParallelScript parts, std::vector<Script>& scripts)
       if (!IsPreemption(step)) continue;
       const Step original = step;
       const uint32_t last = std::max(original.count, kPointsOfMostCalls);
-      for (uint32_t point = last - kPointsOfMostCalls + 1; point <= last; ++point) {
+      for (uint32_t point = 1; point <= last; ++point) {
+        if (point > kPointsOfLongCalls && point + kPointsOfMostCalls <= last) continue;
         step = Preemption(point, parts.threads.size() > 2 ? original.mode : 0);
         if (step != original) scripts.push_back(Join(parts));
       }

@@ -24,7 +24,9 @@ class FreeScheduler final : public Scheduler, Interceptor {
   bool IsOrderly() const override { return false; }
   std::optional<size_t> Recipient(size_t /*skipped*/) override { return Current(); }
   // On a busy machine, a yield would give a whole time slice to some other program.
-  void YieldTo(size_t /*recipient*/) override { std::this_thread::sleep_for(std::chrono::microseconds(1)); }
+  void YieldTo(size_t /*recipient*/) override {
+    std::this_thread::sleep_for(std::chrono::microseconds(1));
+  }
 
  private:
   void OnSwitchPoint(const char* what) override { client_->OnSwitchPoint(what); }

@@ -204,11 +204,11 @@ class Judge {
   Rule RuleBrokenBy(const Event& culprit, Events part) const {
     const auto any = [&](auto holds) { return std::ranges::any_of(part, holds); };
     const Rule rule = ThreadRuleOf(culprit.cause.op, culprit.loose);
+    // After an exchange and another change, a wrong function is one that was lost or duplicated.
+    const auto is_change = [](const Event* event) { return !IsRead(event->call.op); };
     if (rule == Rule::kThread10 && culprit.thread == logs_.size() - 1 &&
-        any([](const Event* event) { return event->call.op == kExchange; }) &&
-        !any([&](const Event* event) {
-          return IsRead(event->call.op) && event->thread != culprit.thread;
-        })) {
+        std::ranges::count_if(part, is_change) > 1 &&
+        any([](const Event* event) { return event->call.op == kExchange; })) {
       return Rule::kThread11;
     }
     if (AreaOf(culprit.call.op) != Area::kAssociations) return rule;

@@ -20,12 +20,13 @@ namespace {
 
 using testing::HasSubstr;
 
-Subject& Sched() {
-  static Subject* const subject = OpenSubject(OBJCFUZZ_SCHED, "").release();
-  return *subject;
+// A process can open only one, so the tests run a second time for the release build.
+std::unique_ptr<Subject> Open() {
+  return OpenSubject(
+      std::getenv("WITHOUT_SWITCH_POINTS") ? TestLibraryOf("objcref") : OBJCFUZZ_SCHED, "");
 }
-Subject& Release() {
-  static Subject* const subject = OpenSubject(TestLibraryOf("objcref"), "").release();
+Subject& Objcref() {
+  static Subject* const subject = Open().release();
   return *subject;
 }
 
@@ -39,7 +40,8 @@ std::optional<Script> Explore(Subject& subject, const Script& script, size_t bou
                               std::set<std::string>* traces = nullptr) {
   Executor executor(subject);
   std::optional<Script> failing;
-  const ExecuteOptions options{Isolation::kReused, kSureHangLimit, true, traces != nullptr};
+  const ExecuteOptions options{
+      .isolation = Isolation::kReused, .details = true, .trace = traces != nullptr};
   ExploreSchedules(*SplitAtParallel(script), bound, [&](const Script& scheduled) {
     const Outcome outcome = executor.Run(scheduled, options);
     if (traces) traces->insert(outcome.trace);
@@ -68,7 +70,7 @@ TEST(Planner, RefusesWhatSomeInterleavingWouldMakeUndefined) {
   for (const auto& [first, second, reason] : kCases) {
     const std::string text =
         set_up + "parallel { thread { " + first + " }; thread { " + second + " } }";
-    const Outcome outcome = Trace(Sched(), Parse(text));
+    const Outcome outcome = Trace(Objcref(), Parse(text));
     EXPECT_TRUE(outcome.failures.empty()) << text;
     ASSERT_EQ(outcome.skips.size(), *reason ? 1 : 0) << text;
     if (*reason) EXPECT_THAT(outcome.skips[0].reason, HasSubstr(reason)) << text;
@@ -80,21 +82,17 @@ owner = new Root; old = new Custom; set owner k1 old retain; release old
 parallel { thread { preempt 3; get owner k1 }; thread { set owner k1 nil } })";
 
 TEST(Schedule, GivesTheSameTraceEveryTimeInColumns) {
-  for (Subject* subject : {&Sched(), &Release()}) {
-    const std::string first = Trace(*subject, Parse(kGetRacesSet)).trace;
-    EXPECT_THAT(first, testing::ContainsRegex("\\| thread 1 +\\| thread 2"));
-    EXPECT_THAT(first, testing::ContainsRegex("\\| >> preempted at .*\n\\| +\\| set o1 k1 nil"));
-    for (int i = 0; i < 5; ++i) EXPECT_EQ(Trace(*subject, Parse(kGetRacesSet)).trace, first);
-  }
+  const std::string first = Trace(Objcref(), Parse(kGetRacesSet)).trace;
+  EXPECT_THAT(first, testing::ContainsRegex("\\| thread 1 +\\| thread 2"));
+  EXPECT_THAT(first, testing::ContainsRegex("\\| >> preempted at .*\n\\| +\\| set o1 k1 nil"));
+  for (int i = 0; i < 5; ++i) EXPECT_EQ(Trace(Objcref(), Parse(kGetRacesSet)).trace, first);
 }
 
 // An atomic get sends retain under a lock, so one of these schedules parks a thread that holds it.
 TEST(Schedule, ResumesAThreadThatWasParkedUnderALock) {
-  for (Subject* subject : {&Sched(), &Release()}) {
-    std::set<std::string> traces;
-    EXPECT_FALSE(Explore(*subject, Parse(kGetRacesSet), 1, &traces));
-    EXPECT_THAT(traces, testing::Contains(HasSubstr(">> waits for")));
-  }
+  std::set<std::string> traces;
+  EXPECT_FALSE(Explore(Objcref(), Parse(kGetRacesSet), 1, &traces));
+  EXPECT_THAT(traces, testing::Contains(HasSubstr(">> waits for")));
 }
 
 // Two threads that each do `work`, and are preempted once.
@@ -164,8 +162,8 @@ TEST(Schedule, ExploresEveryPlacingOfPreemptions) {
 }
 
 TEST(Schedule, FindsAndShrinksACheckThenAct) {
-  static const Api real = Sched().api();
-  const std::unique_ptr<Subject> faulty = OpenSubject(OBJCFUZZ_SCHED, "");
+  static const Api real = Objcref().api();
+  const std::unique_ptr<Subject> faulty = Open();
   const_cast<Api&>(faulty->api()).class_addProtocol = [](Class cls, Protocol protocol) -> Bool {
     if (real.class_conformsToProtocol(cls, protocol)) return 0;
     real.class_addProtocol(cls, protocol);
@@ -183,7 +181,8 @@ TEST(Schedule, FindsAndShrinksACheckThenAct) {
     if (!outcome.fatal() || outcome.fatal()->rule != Rule::kThread16) return std::nullopt;
     return outcome.StepsThatRan(candidate);
   };
-  const Script smallest = Shrink(*failing, still_fails, std::chrono::steady_clock::time_point::max());
+  const Script smallest =
+      Shrink(*failing, still_fails, std::chrono::steady_clock::time_point::max());
   EXPECT_EQ(smallest.size(), 7) << PrintSteps(smallest);
   EXPECT_EQ(CountPreemptions(smallest), 1);
 }
@@ -194,8 +193,8 @@ TEST(Schedule, FindsAndShrinksACheckThenAct) {
     void OnViolation(const Violation& /*violation*/) override { std::_Exit(1); }
   } observer;
   const auto progress = std::make_unique<Progress>();
-  Runner runner(Sched(), *progress, observer);
-  FuzzerMoves moves(*FindTarget("schedules"), Sched().features());
+  Runner runner(Objcref(), *progress, observer);
+  FuzzerMoves moves(*FindTarget("schedules"), Objcref().features());
   Random random(1);
   Script script;
   for (int i = 0; i < 5000; ++i) {
