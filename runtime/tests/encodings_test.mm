@@ -34,6 +34,7 @@ void ExpectLayout(const char* type, size_t size, size_t alignment) {
 
 template <typename... Types>
 void ExpectCompilersLayout() {
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): some of the types are pointers.
   (ExpectLayout(@encode(Types), sizeof(Types), alignof(Types)), ...);
 }
 
