@@ -6,6 +6,10 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -gline-tables-only")
+# A parent project's debug build is about its own code, and would make fuzzing slow.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  add_compile_options(-O2)
+endif()
 
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
                     $<$<BOOL:${OBJCFUZZ_WERROR}>:-Werror>)

@@ -1,3 +1,9 @@
+set(OBJCREF_OBJC_FLAGS -fobjc-runtime=macosx-10.15 -fno-objc-exceptions
+    CACHE INTERNAL "Compiles Objective-C for objcref")
+# The runtime points into an image for good, and finds its records only by their sections' bounds.
+set(OBJCREF_IMAGE_LINK_FLAGS -Wl,-z,nodelete -Wl,-z,nostart-stop-gc
+    CACHE INTERNAL "Links an executable or library that holds Objective-C")
+
 # objcref_add_variant(<target> [SOURCE_DIR <dir>] [OUTPUT_DIR <dir>] [SANITIZERS <name>...]
 #                     [COVERAGE] [SWITCH_POINTS] [EXCLUDE_FROM_ALL])
 #

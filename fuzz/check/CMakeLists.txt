@@ -1,5 +1,3 @@
-find_package(Boost 1.81 REQUIRED)
-
 add_library(objcfuzz_check STATIC
   bodies.cc bulk.cc calls.cc class_calls.cc harness_methods.cc image_builder.cc images.cc
   interpreter.cc metadata_calls.cc method_calls.cc object_calls.cc state_counters.cc sweep.cc
@@ -7,4 +5,4 @@ add_library(objcfuzz_check STATIC
   concurrent/columns.cc concurrent/crew.cc concurrent/fiber_scheduler.cc
   concurrent/free_scheduler.cc concurrent/intercept.cc concurrent/judge.cc concurrent/linearize.cc
   concurrent/parallel.cc concurrent/plan.cc concurrent/recorder.cc concurrent/turn_scheduler.cc)
-target_link_libraries(objcfuzz_check PUBLIC objcfuzz_oracle objcfuzz_subject PRIVATE Boost::headers)
+target_link_libraries(objcfuzz_check PUBLIC objcfuzz_oracle objcfuzz_subject)

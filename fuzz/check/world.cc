@@ -2,10 +2,11 @@
 
 #include <sys/mman.h>
 
-#include <boost/unordered/unordered_flat_map.hpp>
 #include <cerrno>
 #include <system_error>
+#include <unordered_map>
 
+#include "oracle/containers.h"
 #include "script/addresses.h"
 #include "script/text.h"
 #include "script/tokens.h"
@@ -28,7 +29,8 @@ void* MapZeros(uintptr_t hint, size_t bytes) {
 }  // namespace
 
 struct World::Addresses {
-  using Table = boost::unordered_flat_map<const void*, Ref>;
+  using Table = std::unordered_map<const void*, Ref, std::hash<const void*>, std::equal_to<>,
+                                   RecyclingAllocator<std::pair<const void* const, Ref>>>;
   Table of_script;
   Table built_in;
 };

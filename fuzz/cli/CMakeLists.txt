@@ -36,7 +36,6 @@ add_custom_command(OUTPUT ${manual_page} ${completion} DEPENDS objcfuzz VERBATIM
 add_custom_target(objcfuzz_manual ALL DEPENDS ${manual_page} ${completion})
 
 # Not GNUInstallDirs: the programs find their parts by these relative paths.
-install(TARGETS objcfuzz DESTINATION bin)
 install(FILES ${manual_page} DESTINATION share/man/man1)
 install(FILES ${completion} DESTINATION share/bash-completion/completions)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/corpus DESTINATION share/objcfuzz OPTIONAL)

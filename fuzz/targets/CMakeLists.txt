@@ -4,10 +4,31 @@ set(OBJCFUZZ_TARGETS associations categories classes loading accessors weak enco
 
 add_library(objcfuzz_session OBJECT mutator.cc session.cc)
 target_link_libraries(objcfuzz_session PUBLIC objcfuzz_execute)
-add_library(objcfuzz_worker_main OBJECT worker.cc)
-target_link_libraries(objcfuzz_worker_main PUBLIC objcfuzz_execute)
 add_library(objcfuzz_standalone STATIC standalone.cc)
 target_link_libraries(objcfuzz_standalone PUBLIC objcfuzz_execute)
+
+# objcfuzz_entry_point(<executable> <fuzz target>): a fuzz target that still needs an engine.
+function(objcfuzz_entry_point executable name)
+  add_executable(${executable} ${ARGN} entry_point.cc)
+  target_compile_definitions(${executable} PRIVATE OBJCFUZZ_TARGET="${name}")
+  target_link_libraries(${executable} PRIVATE objcfuzz_session objcfuzz_standalone)
+  set_target_properties(${executable} PROPERTIES OUTPUT_NAME ${name})
+endfunction()
+
+if(OBJCFUZZ_ENGINE)
+  # No service offers ThreadSanitizer.
+  list(REMOVE_ITEM OBJCFUZZ_TARGETS threads)
+  foreach(name IN LISTS OBJCFUZZ_TARGETS)
+    objcfuzz_entry_point(objcfuzz-target-${name} ${name})
+    objcfuzz_export_sanitizer_interface(objcfuzz-target-${name})
+    target_link_libraries(objcfuzz-target-${name} PRIVATE ${OBJCFUZZ_ENGINE})
+    install(TARGETS objcfuzz-target-${name} DESTINATION .)
+  endforeach()
+  return()
+endif()
+
+add_library(objcfuzz_worker_main OBJECT worker.cc)
+target_link_libraries(objcfuzz_worker_main PUBLIC objcfuzz_execute)
 
 function(objcfuzz_libfuzzer_program target sanitizer folder)
   target_link_libraries(${target} PRIVATE objcfuzz_session)
@@ -30,10 +51,7 @@ endforeach()
 
 add_custom_target(objcfuzz_targets)
 foreach(name IN LISTS OBJCFUZZ_TARGETS)
-  add_executable(objcfuzz-target-${name} entry_point.cc)
-  target_compile_definitions(objcfuzz-target-${name} PRIVATE OBJCFUZZ_TARGET="${name}")
-  target_link_libraries(objcfuzz-target-${name} PRIVATE objcfuzz_standalone)
-  set_target_properties(objcfuzz-target-${name} PROPERTIES OUTPUT_NAME ${name})
+  objcfuzz_entry_point(objcfuzz-target-${name} ${name})
   if(name STREQUAL threads)
     objcfuzz_libfuzzer_program(objcfuzz-target-${name} tsan targets)
   else()
@@ -41,5 +59,21 @@ foreach(name IN LISTS OBJCFUZZ_TARGETS)
   endif()
   add_dependencies(objcfuzz_targets objcfuzz-target-${name})
 endforeach()
+
+# Debian's AFL++ wraps an older clang, but its driver takes any clang's trace-pc-guard coverage.
+find_library(AFL_DRIVER AFLDriver PATH_SUFFIXES afl)
+if(AFL_DRIVER)
+  set(afl_dir ${PROJECT_BINARY_DIR}/afl)
+  cmake_path(REPLACE_FILENAME AFL_DRIVER afl-compiler-rt.o OUTPUT_VARIABLE afl_runtime)
+  objcref_add_variant(objcref-afl SANITIZERS address undefined OUTPUT_DIR ${afl_dir} EXCLUDE_FROM_ALL)
+  target_compile_options(objcref-afl PRIVATE
+                         $<$<COMPILE_LANGUAGE:CXX>:-fsanitize-coverage=trace-pc-guard>)
+  set_target_properties(objcref-afl PROPERTIES OUTPUT_NAME objcref-asan)
+  objcfuzz_entry_point(objcfuzz-afl mixed EXCLUDE_FROM_ALL)
+  objcfuzz_host(objcfuzz-afl asan)
+  target_link_libraries(objcfuzz-afl PRIVATE ${AFL_DRIVER} ${afl_runtime})
+  set_target_properties(objcfuzz-afl PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${afl_dir})
+  add_dependencies(objcfuzz-afl objcref-afl)
+endif()
 
 objcfuzz_gtest(mutator_test SOURCES tests/mutator_test.cc LIBRARIES objcfuzz_session)
