@@ -163,7 +163,8 @@ Aspect AspectOfCall(Op op) {
   if (op >= Op::kAddProtocol && op <= Op::kListProperties) return Aspect::kMetadata;
   if (op == Op::kLayout || op == Op::kSignature) return Aspect::kTypes;
   const bool is_on_objects = (op >= Op::kNew && op <= Op::kCopyReturns) ||
-                             (op >= Op::kSetProperty && op <= Op::kWeakCrowd);
+                             (op >= Op::kSetProperty && op <= Op::kWeakCrowd) ||
+                             op == Op::kParallel;
   return is_on_objects ? Aspect::kReferences : Aspect::kOwnRule;
 }
 
@@ -194,8 +195,11 @@ bool HaveOneAspect(const Failure& first, const Failure& second) {
          (first.rule == second.rule && (first.rule || first.call.op == second.call.op));
 }
 
-// Whether a bad pointer crashes, spins or is caught by a sanitizer depends on the build.
-bool IsDeath(const Failure& failure) { return !failure.rule && failure.kind != FailureKind::kLeak; }
+// Whether a bad pointer crashes, spins, is handed out or is caught depends on the build.
+bool IsDeath(const Failure& failure) {
+  if (!failure.rule) return failure.kind != FailureKind::kLeak;
+  return IsAmong(failure.symptom, {"not nil", "result is not alive", "message to a dead object"});
+}
 
 // For two failures with one aspect.
 bool HaveOneManner(const Failure& first, const Failure& second) {

@@ -192,13 +192,24 @@ class Judge {
     Violation violation = search_.violation();
     const bool of_classes = AreaOf(culprit.call.op) >= Area::kMethods;
     if (of_classes ? HaveOverlap(part) : AreInterleaved(logs_)) {
-      violation.rule = RuleBrokenBy(culprit, part);
+      Reblame(violation, RuleBrokenBy(culprit, part), AreaOf(culprit.call.op));
       violation.symptom = "no legal order";
       violation.expected += ", in the order that gets furthest";
     }
     violation.recoverable = false;
     verdict().violations.push_back(std::move(violation));
     return {Legality::kIllegal, &culprit};
+  }
+
+  // Outside Apple's profile, a race must not turn a difference or an open outcome into a finding.
+  void Reblame(Violation& violation, Rule of_threads, Area area) const {
+    if (!oracle_.model().features.Has(Feature::kAppleProfile)) {
+      if (InfoOf(violation.rule).grade == Grade::kObjc4) violation.relies_on = violation.rule;
+      // The planner lets no such race happen there, so the rule for all other races applies.
+      if (InfoOf(of_threads).grade == Grade::kOpen)
+        of_threads = area == Area::kAssociations ? Rule::kThread01 : violation.rule;
+    }
+    violation.rule = of_threads;
   }
 
   Rule RuleBrokenBy(const Event& culprit, Events part) const {

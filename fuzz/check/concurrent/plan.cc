@@ -282,9 +282,14 @@ void Planner::AddFinalReads(const Call& call, uint32_t index) {
   const auto read = [&](Op op, Ref target, uint16_t name) {
     const Call wanted{{.op = op, .target = target, .name = name}};
     const auto same = [&](const PlannedCall& other) { return Step(other.call) == wanted; };
-    if (op == kLookup && (!target || target.is_built_in())) return;
     if (std::ranges::any_of(plan_.final_reads, same)) return;
     plan_.final_reads.push_back({wanted, index, {}, op == kGet && IsNonatomicEntry(wanted)});
+  };
+  // As in the final sweep, a message comes first: a class with none is a case for scripts to make.
+  const auto look_up = [&](Ref side, Selector selector) {
+    if (!side || side.is_built_in()) return;
+    if (!is_apple_) read(kSend, side.as_class(), selector);
+    read(kLookup, side, selector);
   };
   if (call.op == kSet) read(kGet, call.target, call.name);
   if (call.op == kSetProperty) read(kGetProperty, call.target, call.name);
@@ -293,14 +298,14 @@ void Planner::AddFinalReads(const Call& call, uint32_t index) {
   }
   if (call.op == kAddProtocol) read(kConforms, call.target, call.name);
   if (call.op == kAddProperty) read(kFindProperty, call.target, call.name);
-  if (call.op == kExchange) read(kLookup, call.value, call.other_name);
+  if (call.op == kExchange) look_up(call.value, call.other_name);
   if (call.op == kCategory) {
     ForEachMethod(call.members, [&](MethodMember method) {
       const Ref side = method.is_class_method ? model_.classes.at(call.target).isa : call.target;
-      read(kLookup, side, method.selector);
+      look_up(side, method.selector);
     });
   } else if (AreaOf(call.op) == Area::kMethods && call.target) {
-    read(kLookup, call.op == kSend ? IsaOf(model_, call.target) : call.target, call.name);
+    look_up(call.op == kSend ? IsaOf(model_, call.target) : call.target, call.name);
   }
 }
 
