@@ -96,7 +96,7 @@ void ConcurrentMoves::AppendClasses(Script& script) {
          random_->Percent(60) ? kTwoMethodsEachSide : 0);
   define(kDerived, kBase, 0);
   if (random_->Percent(30)) define(kUnrelated, kRootClass, 0);
-  if (!random_->Percent(20)) return;
+  if (!random_->Percent(30)) return;
   script.push_back({.op = kOnInitialize, .target = kBase});
   script.push_back({.op = kSend, .depth = 1, .target = kDerived, .name = 1});
 }

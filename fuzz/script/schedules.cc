@@ -27,10 +27,12 @@ void ClearSchedule(ParallelScript& parts) {
 // The number of switch points in a call is not known here, and differs between runtimes.
 void AddPreemption(Random& random, Script& thread, size_t recipient) {
   if (thread.empty() || thread.size() >= kMaxThreadSteps) return;
-  const uint32_t points = random.Pick(std::array<uint32_t, 8>{
-      4, 8, 8, kPointsOfMostCalls, kPointsOfMostCalls, 32, 48, kPointsOfLongCalls});
-  thread.insert(At(thread, random.Below(thread.size())),
-                Preemption(random.Between(1, points), recipient));
+  const size_t place = random.Below(thread.size());
+  // A class's first message, or a change to it, takes a runtime far longer than other calls.
+  const bool may_be_long = (OperationOf(thread[place].op).areas & (area::kMethods | area::kCategories)) != 0;
+  const uint32_t most = may_be_long ? 2 * kPointsOfLongCalls : 2 * kPointsOfMostCalls;
+  const uint32_t points = most >> random.Below(may_be_long ? 5 : 4);
+  thread.insert(At(thread, place), Preemption(random.Between(1, points), recipient));
 }
 
 // Stops once `visit` returns false, and says whether it never did. Threads past the limit never
