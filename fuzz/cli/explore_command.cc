@@ -27,7 +27,8 @@ ExitStatus ExploreCommand(const Options& options) {
   uint64_t runs = 0;
   ExitStatus status = kUnusable;
   const auto visit = [&](const Script& script) -> std::optional<std::vector<uint8_t>> {
-    Outcome outcome = executor.Run(script, {.isolation = Isolation::kReused, .details = true});
+    Outcome outcome =
+        executor.Run(script, {.isolation = Isolation::kReused, .details = true}, parsed.names);
     ++runs;
     for (const Failure& failure : outcome.failures) {
       if (!executor.runtime().IsFinding(failure)) continue;

@@ -29,7 +29,8 @@ void AddPreemption(Random& random, Script& thread, size_t recipient) {
   if (thread.empty() || thread.size() >= kMaxThreadSteps) return;
   const size_t place = random.Below(thread.size());
   // A class's first message, or a change to it, takes a runtime far longer than other calls.
-  const bool may_be_long = (OperationOf(thread[place].op).areas & (area::kMethods | area::kCategories)) != 0;
+  const bool may_be_long =
+      (OperationOf(thread[place].op).areas & (area::kMethods | area::kCategories)) != 0;
   const uint32_t most = may_be_long ? 2 * kPointsOfLongCalls : 2 * kPointsOfMostCalls;
   const uint32_t points = most >> random.Below(may_be_long ? 5 : 4);
   thread.insert(At(thread, place), Preemption(random.Between(1, points), recipient));

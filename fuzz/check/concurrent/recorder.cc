@@ -263,8 +263,8 @@ void Recorder::ObserveDealloc(const Callback& callback) {
   const PlannedCall& cause = *lane().running;
   if (cause.call.op == kPoolPop && lane().depth == 1 &&
       std::ranges::count(*cause.stand_ins, ref, &Call::target) == 0) {
-    Fail(Rule::kThread15, "released what it never autoreleased", "only its own entries are released",
-         oracle_.verdict().Show(ref) + " is deallocated");
+    Fail(Rule::kThread15, "released what it never autoreleased",
+         "only its own entries are released", oracle_.verdict().Show(ref) + " is deallocated");
   }
   // The count reached zero at some time since the thread's call began.
   Event event = NewEvent(lane().running_since);
