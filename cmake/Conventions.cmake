@@ -36,3 +36,20 @@ function(objcfuzz_gtest name)
   target_compile_options(${name} PRIVATE -O0)
   add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
 endfunction()
+
+# objcfuzz_bytes_fuzzer(<name> SOURCES <file>... [SEEDS <folder>] [DICTIONARY <file>])
+# A libFuzzer program whose sources are all under ASan, UBSan and coverage, and a short run of it.
+function(objcfuzz_bytes_fuzzer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "SEEDS;DICTIONARY" "SOURCES")
+  add_executable(${name} ${arg_SOURCES})
+  set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+  target_compile_options(${name} PRIVATE -O1 ${sanitizers})
+  target_link_options(${name} PRIVATE ${sanitizers})
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  # libFuzzer writes to its first folder, which must not be the seeds'.
+  set(found ${CMAKE_CURRENT_BINARY_DIR}/${name}_corpus)
+  file(MAKE_DIRECTORY ${found})
+  add_test(NAME ${name} COMMAND ${name} -seed=1 -max_total_time=2 -max_len=512 -verbosity=0
+           $<$<BOOL:${arg_DICTIONARY}>:-dict=${arg_DICTIONARY}> ${found} ${arg_SEEDS}
+           COMMAND_EXPAND_LISTS)
+endfunction()

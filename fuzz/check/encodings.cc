@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "check/interpreter.h"
+#include "check/state_counters.h"
 #include "script/types.h"
 
 namespace objcfuzz {
@@ -84,8 +85,10 @@ Refusal Interpreter::RunEncoding(size_t index) {
     Begin({step});
     if (options_.trace) observer_.OnTrace(static_cast<int>(model_.frames.size()), text);
   };
-  std::vector<Type> types = ReadTypes(script_, index, features_,
-                                      [&](size_t part, Refusal refusal) { Report(part, refusal); });
+  std::vector<Type> types = ReadTypes(script_, index, features_, [&](size_t part, Refusal refusal) {
+    Report(part, refusal);
+    CountState(model_, {script_[part]});
+  });
   if (types.empty() && !(step.members & signature::kReturnsVoid)) return "the block has no type";
   if (step.op == Op::kLayout) {
     for (const Type& type : types) {

@@ -1,5 +1,6 @@
 #include "check/trace.h"
 
+#include "oracle/encodings.h"
 #include "oracle/methods.h"
 
 namespace objcfuzz {
@@ -56,6 +57,11 @@ std::string TraceReply(const Model& model, const Reply& reply) {
       return "-> " + (reply.number == kForwarder
                           ? "the forwarder"
                           : ShowBody(model, static_cast<Body>(reply.number)));
+    case Op::kLayout:
+      return "-> size " + std::to_string(reply.encoding_facts->extent.size) + ", alignment " +
+             std::to_string(reply.encoding_facts->extent.alignment);
+    case Op::kSignature:
+      return "-> " + std::to_string(reply.encoding_facts->arguments) + " arguments";
     case Op::kResponds:
     case Op::kConforms:
     case Op::kKindOf:

@@ -3,3 +3,7 @@ add_library(objcfuzz_oracle STATIC
   loading.cc metadata.cc methods.cc oracle.cc pools.cc rules.cc stores.cc verdict.cc
   encodings.cc types.cc weak.cc)
 target_link_libraries(objcfuzz_oracle PUBLIC objcfuzz_script)
+
+if(OBJCFUZZ_TESTS)
+  add_subdirectory(tests)
+endif()

@@ -3,3 +3,8 @@ add_library(objcfuzz_script STATIC
   fuzzer_moves.cc generator.cc operation_table.cc operations.cc parse.cc print.cc
   scope.cc shrink.cc spelling.cc swarm.cc targets.cc tokens.cc)
 target_link_libraries(objcfuzz_script PUBLIC objcfuzz_base)
+
+if(OBJCFUZZ_TESTS)
+  set(form_sources binary.cc operations.cc parse.cc print.cc scope.cc spelling.cc tokens.cc)
+  add_subdirectory(tests)
+endif()

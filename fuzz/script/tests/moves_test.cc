@@ -1,0 +1,191 @@
+// What the generator reaches, and where the shrinker ends.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <set>
+
+#include "script/fuzzer_moves.h"
+#include "script/members.h"
+#include "script/shrink.h"
+#include "script/text.h"
+
+namespace objcfuzz {
+namespace {
+
+std::vector<Script> Generated(std::string_view target, size_t count,
+                              Features features = Features::All()) {
+  FuzzerMoves moves(*FindTarget(target), features);
+  Random random(1);
+  std::vector<Script> scripts(count);
+  for (Script& script : scripts) moves.Generate(random, script);
+  return scripts;
+}
+
+// Whether the script has the pattern's steps in order, on the same objects and names as each other.
+// Modes, counts and the members that the pattern leaves out do not matter.
+bool Embeds(std::span<const Step> script, std::span<const Step> pattern,
+            const std::map<std::pair<std::string_view, uint32_t>, uint32_t>& bound = {}) {
+  if (pattern.empty()) return true;
+  const Step& wanted = pattern[0];
+  for (size_t index = 0; index < script.size(); ++index) {
+    const Step& step = script[index];
+    if (step.op != wanted.op || step.depth != wanted.depth || (wanted.members & ~step.members))
+      continue;
+    auto more = bound;
+    const auto agrees = [&](const Operand& operand) {
+      if (operand.form > Operand::Form::kName) return true;
+      const uint32_t variable = operand.Read(wanted);
+      const uint32_t value = operand.Read(step);
+      if (operand.form == Operand::Form::kReference) {
+        if (Ref::FromBits(variable).is_built_in()) return true;
+        if (Ref::FromBits(variable).kind() != Ref::FromBits(value).kind()) return false;
+      }
+      return more.emplace(std::pair(operand.prefix, variable), value).first->second == value;
+    };
+    if (std::ranges::all_of(OperationOf(step.op).operands, agrees) &&
+        Embeds(script.subspan(index + 1), pattern.subspan(1), more)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+TEST(Generator, ReachesEveryOperationAndWord) {
+  std::set<std::pair<Op, std::string_view>> seen;
+  for (const Target& target : Targets()) {
+    for (const Script& script : Generated(target.name, 1500)) {
+      for (const Step& step : script) {
+        seen.emplace(step.op, "");
+        for (const Operand& operand : OperationOf(step.op).operands) {
+          const uint32_t value = operand.Read(step);
+          if (operand.form == Operand::Form::kChoice) seen.emplace(Op{}, operand.words[value].text);
+          for (size_t bit = 0; operand.form == Operand::Form::kMembers && value >> bit; ++bit) {
+            if (value >> bit & 1) seen.emplace(Op{}, operand.words[bit].text);
+          }
+        }
+      }
+    }
+  }
+  for (const Operation& operation : Operations()) {
+    if (operation.areas == 0) continue;
+    EXPECT_TRUE(seen.contains({operation.op, ""})) << operation.name;
+    for (const Operand& operand : operation.operands) {
+      for (const Word& word : operand.words) {
+        EXPECT_TRUE(seen.contains({Op{}, word.text})) << operation.name << " " << word.text;
+      }
+    }
+  }
+}
+
+TEST(Generator, ReachesNamedShapesInOneScriptOfAHundred) {
+  const std::pair<std::string_view, std::string_view> shapes[] = {
+      {"associations", "on_dealloc o2 { get o1 k1 }; set o1 k1 o2; release o2"},
+      {"associations", "o1 = construct Root a1; release o1; o2 = construct Root a1; get o2 k1"},
+      {"categories", "lookup A m1; category A -m2; lookup A m1"},
+      {"classes", "B = class A; lookup B m1; add_method A m1"},
+      {"loading", "image { A = class Root +load; category A +load }"},
+      {"accessors", "set_property o1 s1 o2; release o2; set_property o1 s1 o2"},
+      {"weak", "weak_store w1 o1; release o1; weak_load w1"},
+      {"encodings", "layout { struct { scalar char; array 2 { union { } } } }"},
+      {"mixed", "weak_store w1 o1; set o1 k1 o2"},
+  };
+  for (const auto& [target, shape] : shapes) {
+    const Script pattern = ParseText(shape).script;
+    const auto embeds = [&](const Script& script) { return Embeds(script, pattern); };
+    EXPECT_GE(std::ranges::count_if(Generated(target, 500), embeds), 5) << shape;
+  }
+}
+
+TEST(Generator, KeepsToWhatARuntimeHas) {
+  const Features features{Feature::kAssociations, Feature::kDynamicRoots, Feature::kTypeLayout};
+  for (const Target& target : Targets()) {
+    for (const Script& script : Generated(target.name, 50, features)) {
+      for (const Step& step : script)
+        ASSERT_FALSE(MissingFeature(step, features)) << PrintStep(step);
+    }
+  }
+}
+
+TEST(Generator, EndsOnARuntimeThatLacksTheWholeTarget) {
+  EXPECT_FALSE(Generated("encodings", 1, {})[0].empty());
+}
+
+TEST(Generator, DependsOnlyOnItsSeed) {
+  EXPECT_TRUE(Generated("mixed", 20) == Generated("mixed", 20));
+}
+
+std::string Shrunk(const Script& script, const std::function<bool(const Script&)>& fails) {
+  return PrintSteps(Shrink(
+      script,
+      [&](const Script& candidate) {
+        return fails(candidate) ? std::optional(candidate) : std::nullopt;
+      },
+      std::chrono::steady_clock::time_point::max()));
+}
+
+TEST(Shrinker, EndsAtTheSameScriptFromEveryStart) {
+  const std::pair<std::string_view, std::string_view> smallest[] = {
+      {"weak", "o1 = new Root\nweak_store w1 o1\nweak_load w1\n"},
+      {"categories", "category A -m2 +m1\nlookup A m1\n"},
+  };
+  for (const auto& [target, text] : smallest) {
+    const Script pattern = ParseText(text).script;
+    const auto fails = [&](const Script& script) { return Embeds(script, pattern); };
+    int starts = 0;
+    for (const Script& script : Generated(target, 200)) {
+      if (starts == 5 || !fails(script)) continue;
+      ++starts;
+      EXPECT_EQ(Shrunk(script, fails), text);
+    }
+    EXPECT_EQ(starts, 5) << text;
+  }
+}
+
+TEST(Shrinker, TakesTypesApart) {
+  const auto has_array_in_struct = [](const Script& script) {
+    return std::ranges::adjacent_find(script, [](const Step& outer, const Step& inner) {
+             return outer.op == Op::kStruct && inner.op == Op::kArray && inner.depth > outer.depth;
+           }) != script.end();
+  };
+  const Script script = ParseText(
+                            "layout { scalar int; pointer const { union { scalar char\n"
+                            "struct anonymous { array 9 { scalar double }; scalar int } } } }")
+                            .script;
+  EXPECT_EQ(Shrunk(script, has_array_in_struct), "layout {\n  struct {\n    array 1 { }\n  }\n}\n");
+}
+
+TEST(Shrinker, FindsTheEdgeOfACount) {
+  const Script script = ParseText("pool_push; retain_many o7 1000; release o7").script;
+  EXPECT_EQ(Shrunk(script,
+                   [](const Script& steps) {
+                     return std::ranges::any_of(steps,
+                                                [](const Step& it) { return it.count > 256; });
+                   }),
+            "retain_many o1 257\n");
+}
+
+// Without its first step the script fails in another way, and that failure needs only one step.
+TEST(Shrinker, NeverSlidesToAnotherFailure) {
+  const Script wanted = ParseText("pool_push; remove_all o1; pool_pop 1").script;
+  const auto failure = [&](const Script& script) {
+    if (Embeds(script, wanted)) return "wanted";
+    return Embeds(script, std::span(wanted).last(1)) ? "other" : "none";
+  };
+  const Script start = ParseText("pool_push; get o4 k2; remove_all o4; pool_pop 2").script;
+  EXPECT_EQ(Shrunk(start, [&](const Script& it) { return failure(it) == std::string("wanted"); }),
+            PrintSteps(wanted));
+}
+
+TEST(Shrinker, StopsAtItsDeadline) {
+  const Script script = Generated("mixed", 1)[0];
+  int runs = 0;
+  const StillFails always = [&](const Script& candidate) {
+    ++runs;
+    return candidate;
+  };
+  EXPECT_TRUE(Shrink(script, always, std::chrono::steady_clock::now()) == script);
+  EXPECT_LE(runs, 1);
+}
+
+}  // namespace
+}  // namespace objcfuzz
