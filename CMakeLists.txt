@@ -20,5 +20,6 @@ endif()
 
 add_subdirectory(runtime)
 add_subdirectory(fuzz)
+add_subdirectory(properties)
 
 include(cmake/Packaging.cmake)

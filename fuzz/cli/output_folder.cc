@@ -7,6 +7,7 @@
 
 #include "cli/files.h"
 #include "cli/inputs.h"
+#include "execute/explain.h"
 
 namespace objcfuzz {
 namespace {

@@ -5,6 +5,7 @@
 #include "cli/files.h"
 #include "cli/strings.h"
 #include "execute/elf_file.h"
+#include "execute/explain.h"
 #include "script/operations.h"
 
 namespace objcfuzz {

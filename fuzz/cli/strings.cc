@@ -98,17 +98,6 @@ std::string Printable(std::string_view text) {
   return clean;
 }
 
-std::string ShellQuote(std::string_view word) {
-  const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) ||
-           std::string_view("+,-./:@_").find(static_cast<char>(letter)) != std::string_view::npos;
-  };
-  if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
-  std::string quoted = "'";
-  for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
-  return quoted + "'";
-}
-
 std::string EscapeXml(std::string_view text) {
   std::string escaped;
   for (const char letter : Printable(text)) {

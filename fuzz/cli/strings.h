@@ -34,7 +34,6 @@ std::string Wrap(std::string_view text, std::string_view indent = "");
 
 // Replaces control characters other than tab and newline, and whatever is not UTF-8.
 std::string Printable(std::string_view text);
-std::string ShellQuote(std::string_view word);
 // For HTML too, in text or in a quoted attribute.
 std::string EscapeXml(std::string_view text);
 // One line of plain text, fit for a table's cell.

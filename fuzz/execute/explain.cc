@@ -87,4 +87,15 @@ std::vector<std::string_view> Split(std::string_view text, char separator) {
   return pieces;
 }
 
+std::string ShellQuote(std::string_view word) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) ||
+           std::string_view("+,-./:@_").find(static_cast<char>(letter)) != std::string_view::npos;
+  };
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
+  std::string quoted = "'";
+  for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
+  return quoted + "'";
+}
+
 }  // namespace objcfuzz

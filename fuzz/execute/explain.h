@@ -28,4 +28,7 @@ std::string Indent(std::string_view text, std::string_view prefix);
 // The pieces between separators. A separator at the very end starts no piece.
 std::vector<std::string_view> Split(std::string_view text, char separator);
 
+// As one word of a shell command.
+std::string ShellQuote(std::string_view word);
+
 }  // namespace objcfuzz

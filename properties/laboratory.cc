@@ -1,0 +1,79 @@
+#include "properties/laboratory.h"
+
+#include <cctype>
+#include <filesystem>
+#include <fstream>
+
+#include "execute/explain.h"
+#include "execute/triage.h"
+
+namespace objcfuzz {
+namespace {
+
+std::string FolderName(std::string_view signature) {
+  std::string name = "check-";
+  for (const unsigned char c : signature) {
+    if (std::isalnum(c)) {
+      name += static_cast<char>(std::tolower(c));
+    } else if (name.back() != '-') {
+      name += '-';
+    }
+  }
+  return name;
+}
+
+void Save(const std::filesystem::path& path, const std::string& text) {
+  std::filesystem::create_directories(path.parent_path());
+  std::ofstream file(path);
+  if (!(file << text).flush()) throw std::runtime_error("cannot write " + path.string());
+}
+
+}  // namespace
+
+std::string Laboratory::Judge(const Script& script, const Outcome& outcome, size_t first_step) {
+  std::string found;
+  for (const Failure& failure : outcome.failures) {
+    auto known = investigated_.find(Signature(failure));
+    if (known == investigated_.end()) {
+      known =
+          investigated_.emplace(Signature(failure), Investigate(script, outcome, failure)).first;
+    }
+    if (failure.step >= first_step && !known->second.empty()) found = known->second;
+  }
+  return found;
+}
+
+// Only the smallest script shows whether a failure rests on Apple's behaviour.
+std::string Laboratory::Investigate(const Script& script, const Outcome& outcome,
+                                    const Failure& failure) {
+  const auto deadline = std::chrono::steady_clock::now() + kShrinkTime;
+  const std::optional<Finding> finding =
+      Triage(executor_, {.failure = failure, .script = script, .output = outcome.output},
+             [&] { return std::chrono::steady_clock::now() > deadline; });
+  if (!finding) return {};
+  const Counterexample counterexample{
+      .signature = Signature(finding->failure),
+      .is_difference = IsDifference(finding->failure),
+      .explanation = PrintFacts(Explain(finding->failure, finding->script)),
+      .script = PrintText(finding->script)};
+  return Record(counterexample) ? counterexample.signature : "";
+}
+
+bool Laboratory::Record(const Counterexample& counterexample) {
+  const auto& [signature, is_difference, explanation, script] = counterexample;
+  const bool is_finding = settings_.strict || !is_difference;
+  if (!(is_finding ? findings_ : differences_).insert(signature).second) return is_finding;
+  const std::filesystem::path file = std::filesystem::path(settings_.out) /
+                                     (is_finding ? "findings" : "differences") /
+                                     FolderName(signature) / "repro.ops";
+  report_ << "\n"
+          << (is_finding ? "finding: " : "difference: ") << signature << "\n"
+          << Indent(explanation, "  ") << "\n"
+          << Indent(script, "    ") << "\n";
+  Save(file, Indent(signature + "\n" + explanation, "# ") + script);
+  report_ << "  objcfuzz replay " << ShellQuote(file.string()) << settings_.replay_options
+          << "\n\n";
+  return is_finding;
+}
+
+}  // namespace objcfuzz

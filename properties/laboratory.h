@@ -1,0 +1,60 @@
+// Runs the properties' scripts in other processes, and shrinks, prints and saves what goes wrong.
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <ostream>
+#include <set>
+#include <string>
+
+#include "execute/outcome.h"
+
+namespace objcfuzz {
+
+inline constexpr std::chrono::seconds kShrinkTime{10};
+
+struct Counterexample {
+  std::string signature;
+  // Breaks only Apple's behaviour, and no contract.
+  bool is_difference = false;
+  std::string explanation;
+  // The text of a script.
+  std::string script;
+};
+
+class Laboratory {
+ public:
+  struct Settings {
+    bool strict = false;
+    std::string out;
+    // What follows the file in the command that replays it.
+    std::string replay_options;
+  };
+
+  Laboratory(ScriptExecutor& executor, Settings settings, std::ostream& report)
+      : executor_(executor), settings_(std::move(settings)), report_(report) {}
+
+  ScriptExecutor& executor() const { return executor_; }
+
+  // Records each failure of a run that has just been made. Returns the signature of one that is a
+  // finding and arose at or after `first_step`, or else nothing.
+  std::string Judge(const Script& script, const Outcome& outcome, size_t first_step = 0);
+  // Prints and saves it, once for each signature. Returns whether it counts as a finding.
+  bool Record(const Counterexample& counterexample);
+
+  size_t findings() const { return findings_.size(); }
+  size_t differences() const { return differences_.size(); }
+
+ private:
+  std::string Investigate(const Script& script, const Outcome& outcome, const Failure& failure);
+
+  ScriptExecutor& executor_;
+  Settings settings_;
+  std::ostream& report_;
+  // From the signature of a failure as first seen to that of its finding, if it is one.
+  std::map<std::string, std::string> investigated_;
+  std::set<std::string> findings_;
+  std::set<std::string> differences_;
+};
+
+}  // namespace objcfuzz
