@@ -7,8 +7,8 @@ namespace {
 
 const auto kCallers = [] {
   std::array<Reply (*)(const Invocation&), kOpCodes> by_code{};
-  for (const auto area :
-       {ObjectCallers, WeakCallers, ClassCallers, MethodCallers, MetadataCallers}) {
+  for (const auto area : {ObjectCallers, WeakCallers, ClassCallers, MethodCallers, MetadataCallers,
+                          RootClassCallers, ReflectionCallers}) {
     for (const Caller& caller : area()) by_code[static_cast<size_t>(caller.op)] = caller.make;
   }
   return by_code;

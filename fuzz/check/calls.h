@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "check/world.h"
+#include "oracle/answers.h"
 
 namespace objcfuzz {
 
@@ -16,6 +17,7 @@ struct ReplyStorage {
   std::vector<Item> items;
   ObjectFacts object_facts;
   ClassFacts class_facts;
+  std::vector<Answer> answers;
 };
 
 struct Invocation {
@@ -41,6 +43,8 @@ std::span<const Caller> WeakCallers();
 std::span<const Caller> ClassCallers();
 std::span<const Caller> MethodCallers();
 std::span<const Caller> MetadataCallers();
+std::span<const Caller> RootClassCallers();
+std::span<const Caller> ReflectionCallers();
 
 // An operation with no caller, such as a hook, does nothing here.
 Reply Perform(World& world, const Call& call, ReplyStorage& storage);

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "check/interpreter.h"
+#include "check/questions.h"
 #include "check/state_counters.h"
 #include "script/types.h"
 
@@ -51,20 +52,16 @@ void AskParts(const Api& api, Method method, EncodingFacts& facts) {
   }
 }
 
-// Gives a new class a method with the signature. False if the runtime refuses either.
+// Gives a new class a method with the signature. False if the runtime refuses it.
 bool AskSignature(World& world, EncodingFacts& facts) {
   const Api& api = world.api;
-  const bool forgets = world.subject.features().Has(Feature::kUnload);
-  // A runtime with typed selectors would answer with an earlier signature of the same name.
-  const char* name =
-      world.Keep("FuzzSignature" + (forgets ? "" : std::to_string(world.records_left_behind++)));
-  Class cls = api.objc_allocateClassPair(world.PointerOf(kRootClass), name, 0);
-  if (!cls) return false;
+  const ScratchClass scratch(world, world.PointerOf(kRootClass));
   char* text = const_cast<char*>(world.Keep(facts.signature->text));
-  Sel selector = api.sel_registerName(name);
-  const bool added = api.class_addMethod(cls, selector, std::abort, text) != 0;
-  api.objc_registerClassPair(cls);
-  Method method = added ? api.class_getInstanceMethod(cls, selector) : nullptr;
+  // A runtime with typed selectors would answer with an earlier signature of the same name.
+  const bool added = scratch.Add(scratch.name(), std::abort, text);
+  Class cls = scratch.Register();
+  Method method =
+      added ? api.class_getInstanceMethod(cls, api.sel_registerName(scratch.name())) : nullptr;
   if (method) {
     // A runtime that kept the pointer now shows the change.
     const char first = std::exchange(text[0], kUnwritten);
@@ -72,7 +69,6 @@ bool AskSignature(World& world, EncodingFacts& facts) {
     text[0] = first;
     AskParts(api, method, facts);
   }
-  if (forgets) api.objc_disposeClassPair(cls);
   return method != nullptr;
 }
 

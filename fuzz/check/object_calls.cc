@@ -1,17 +1,10 @@
 // Instances, pools, associations and accessors.
-#include <fcntl.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <csignal>
 #include <cstring>
 #include <numeric>
-#include <system_error>
 #include <utility>
 
-#include "check/calls.h"
+#include "check/questions.h"
 #include "script/addresses.h"
 
 namespace objcfuzz {
@@ -97,33 +90,9 @@ Reply Set(const Invocation& it) {
   return {};
 }
 
-constexpr int kAborted = 42;
-
-class ExitingHost : public Host {
-  void Observe(const Callback& /*callback*/) override { _exit(1); }
-  bool Fire(Op /*hook*/, Ref /*target*/) override { _exit(1); }
-  void Make(const Call& /*call*/) override { _exit(1); }
-};
-
-// vfork, because a fork of a sanitized process costs as much as hundreds of scripts. The child
-// shares this memory, but changes none of it unless the runtime is at fault.
+// The child changes none of the memory that it shares, unless the runtime is at fault.
 Reply SetAborts(const Invocation& it) {
-  ExitingHost exiting;
-  Host* const host = std::exchange(it.world.host, &exiting);
-  const pid_t child = vfork();
-  if (child == 0) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);  // It may hang, and then only its parent is killed.
-    dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
-    std::signal(SIGABRT, [](int) { _exit(kAborted); });
-    Set(it);
-    _exit(0);
-  }
-  int status = 0;
-  while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR) {
-  }
-  it.world.host = host;
-  if (child < 0) throw std::system_error(errno, std::generic_category(), "vfork");
-  return {.well_formed = WIFEXITED(status) && WEXITSTATUS(status) == kAborted};
+  return {.well_formed = Aborts(it.world, [&] { Set(it); })};
 }
 
 Reply SetProperty(const Invocation& it) {

@@ -41,9 +41,8 @@ Rule RuleOfExtent(const Type& type) {
 void CheckExtent(Model& model, const Type& type, Extent actual) {
   const Rule rule = RuleOfExtent(type);
   if (type.has_bit_field) model.verdict.Count(Rule::kEnc04);
-  // A bit-field that gives only its width does not determine the layout.
-  const bool is_open = type.has_bit_field && model.features.Has(Feature::kAppleProfile);
-  if (!model.verdict.Breaks(rule, is_open || actual == type.extent || actual == type.narrow_extent))
+  if (!model.verdict.Breaks(
+          rule, type.has_open_layout || actual == type.extent || actual == type.narrow_extent))
     return;
   const char* symptom = actual.size < type.extent.size ? "size too small" : "size too large";
   if (actual.size == type.extent.size) symptom = "wrong alignment";

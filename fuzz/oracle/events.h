@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "script/members.h"
 #include "script/script.h"
@@ -74,6 +75,7 @@ struct ClassFacts {
   uint32_t cached_selectors;
 };
 
+struct Answer;
 struct EncodingFacts;
 
 struct Reply {
@@ -87,6 +89,7 @@ struct Reply {
   const ObjectFacts* object_facts = nullptr;
   const ClassFacts* class_facts = nullptr;
   const EncodingFacts* encoding_facts = nullptr;
+  const std::vector<Answer>* answers = nullptr;
 };
 
 }  // namespace objcfuzz

@@ -106,6 +106,7 @@ struct ClassRecord {
   // Kept by the metaclass, which a duplicate shares.
   Initialization initialization = Initialization::kNotStarted;
   int locks = 0;
+  int version = 0;
   int method_lists = 0;
   int categories = 0;
   bool custom_counting = false;

@@ -14,10 +14,10 @@ namespace {
 
 const std::array<Semantics, kOpCodes> kSemantics = [] {
   std::array<Semantics, kOpCodes> by_code{};
-  for (const auto area :
-       {LifetimeSemantics, PoolSemantics, AssociationSemantics, AccessorSemantics, WeakSemantics,
-        HookSemantics, ClassSemantics, LoadingSemantics, MethodSemantics, IvarSemantics,
-        MetadataSemantics, InspectionSemantics, EncodingSemantics}) {
+  for (const auto area : {LifetimeSemantics, PoolSemantics, AssociationSemantics, AccessorSemantics,
+                          WeakSemantics, HookSemantics, ClassSemantics, LoadingSemantics,
+                          MethodSemantics, IvarSemantics, MetadataSemantics, InspectionSemantics,
+                          EncodingSemantics, RootClassSemantics, ReflectionSemantics}) {
     for (const Semantics& semantics : area())
       by_code[static_cast<size_t>(semantics.op)] = semantics;
   }

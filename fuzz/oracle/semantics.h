@@ -31,6 +31,8 @@ std::span<const Semantics> IvarSemantics();
 std::span<const Semantics> MetadataSemantics();
 std::span<const Semantics> InspectionSemantics();
 std::span<const Semantics> EncodingSemantics();
+std::span<const Semantics> RootClassSemantics();
+std::span<const Semantics> ReflectionSemantics();
 
 // The first refusal among several conditions.
 template <typename... Rest>

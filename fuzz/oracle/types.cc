@@ -55,7 +55,8 @@ Type ArrayOf(const Type& element, int64_t count) {
   return {.text = "[" + std::to_string(count) + element.text + "]",
           .extent = repeated(element.extent),
           .narrow_extent = repeated(element.narrow_extent),
-          .has_bit_field = element.has_bit_field};
+          .has_bit_field = element.has_bit_field,
+          .has_open_layout = element.has_open_layout};
 }
 
 Extent RecordExtent(const Step& step, const std::vector<Type>& members, Extent Type::* which) {
@@ -79,9 +80,15 @@ Type RecordOf(const Step& step, const std::vector<Type>& members, Features featu
               .has_bit_field = (step.members & trait::kBitField) != 0};
   record.text += step.members & trait::kAnonymous ? "?" : "Tag";
   if (record.has_bit_field || !members.empty()) record.text += '=';
-  if (record.has_bit_field) record.text += features.Has(Feature::kAppleProfile) ? "b3" : "b0I3";
+  const std::string name = step.members & trait::kNamedMembers ? "\"member\"" : "";
+  if (record.has_bit_field) {
+    record.has_open_layout =
+        features.Has(Feature::kAppleProfile) && !(step.members & trait::kGnuForm);
+    record.text += name + (record.has_open_layout ? "b3" : "b0I3");
+  }
   for (const Type& member : members) {
-    record.text += member.text;
+    record.text += name + member.text;
+    record.has_open_layout |= member.has_open_layout;
     record.has_bit_field |= member.has_bit_field;
   }
   record.text += is_union ? ')' : '}';
@@ -125,7 +132,7 @@ struct TypeReader {
 
   Refusal Read(size_t index, Op owner, Type& type) {
     const Step& step = script[index];
-    if (MissingFeature(step, features)) return "this runtime lacks the types that only clang has";
+    if (MissingFeature(step, features)) return "this runtime lacks that type";
     const std::vector<Type> parts = ReadBlock(index);
     if (step.op == Op::kScalar) {
       type = ScalarType(step.mode, IsType(owner));

@@ -25,6 +25,8 @@ struct Type {
   Extent narrow_extent;
   bool is_scalar = false;
   bool has_bit_field = false;
+  // Such a field gives only its width, which does not determine the layout.
+  bool has_open_layout = false;
   // Outside any bracket it has a prefix or suffix that a runtime may take for a type of its own.
   bool may_split = false;
 };

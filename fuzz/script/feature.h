@@ -43,6 +43,11 @@ namespace objcfuzz {
   X(kTypeLayout, "objc_sizeof_type")                                           \
   X(kSignatures, "method_copyArgumentType")                                    \
   X(kClangTypes, "the types that only clang has")                              \
+  X(kReturnValues, "ARC's calls for returned objects")                         \
+  X(kCppCopy, "objc_copyCppObjectAtomic")                                      \
+  X(kClassList, "objc_getClassList and its kin")                               \
+  X(kClassVersion, "class_setVersion")                                         \
+  X(kProtocolObjects, "protocols made at run time")                            \
   X(kNSObject, "an NSObject class")                                            \
   X(kAppleProfile, "Apple's handling of nil owners, null keys and their like") \
   X(kInspection, "objcref's inspection API")                                   \

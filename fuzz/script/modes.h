@@ -50,6 +50,22 @@ enum class ClassChange : uint16_t { kDirect, kThroughAccessor };
 enum class WeakStore : uint16_t { kPlain, kOrNil };
 enum class WeakLoad : uint16_t { kRetained, kAutoreleased };
 enum class Threading : uint16_t { kScheduled, kFree };
+enum class HandOver : uint16_t { kPooled, kRetained, kClaimed };
+enum class Allocation : uint16_t { kNew, kAllocInit, kAllocWithZone };
+enum class Ownership : uint16_t { kUnretained, kStrong, kWeak };
+enum class FatalCall : uint16_t {
+  kUnforwardedSend,
+  kDoesNotRecognize,
+  kRequiredClass,
+  kEnumerationMutation,
+};
+
+// The bits of Step::members on a protocol.
+namespace protocol {
+inline constexpr uint32_t kMethods = 15;
+inline constexpr uint32_t kProperty = 1U << 4;
+inline constexpr uint32_t kInherits = 1U << 5;
+}  // namespace protocol
 
 struct IvarShape {
   const char* types;

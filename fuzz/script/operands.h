@@ -53,6 +53,21 @@ inline constexpr Word kThreadings[] = {{"scheduled"}, {"free"}};
 inline constexpr Word kRecipients[] = {{"to_next"}, {"to_second"}, {"to_third"}};
 inline constexpr Word kIvarShapeWords[] = {{"int"},    {"char"},        {"short"}, {"double"},
                                            {"char_3"}, {"long_double"}, {"int_5"}};
+inline constexpr Word kHandOvers[] = {
+    {"pooled"}, {"retained"}, {"claimed", 5, Feature::kAppleProfile}};
+inline constexpr Word kAllocations[] = {{"new"}, {"alloc_init"}, {"alloc_with_zone"}};
+inline constexpr Word kOwnerships[] = {{"unretained"}, {"strong"}, {"weak"}};
+inline constexpr Word kFatalCalls[] = {
+    {"unforwarded_send"}, {"does_not_recognize"}, {"required_class"}, {"enumeration_mutation"}};
+inline constexpr Word kProtocolWords[] = {{"-m1", 50},         {"+m2", 50}, {"optional-m3", 50},
+                                          {"optional+m4", 50}, {"@p1", 50}, {"P2", 50}};
+inline constexpr Word kAttributeWords[] = {{"readonly", 30},
+                                           {"copy", 30},
+                                           {"nonatomic", 30},
+                                           {"getter", 30},
+                                           {"setter", 30},
+                                           {"ivar", 30},
+                                           {"long_name", 30, Feature::kAppleProfile}};
 inline constexpr Word kMemberWords[] = {
     {"-m1", 45},
     {"-m2", 30},
@@ -127,6 +142,13 @@ constexpr Operand Members(uint32_t allowed) {
           .field = Field::kMembers,
           .words = kMemberWords,
           .allowed_members = allowed};
+}
+constexpr Operand Traits(std::span<const Word> words, uint32_t allowed = ~0U) {
+  return {.label = "TRAIT...",
+          .form = Form::kMembers,
+          .field = Field::kMembers,
+          .words = words,
+          .allowed_members = allowed & ((1U << words.size()) - 1)};
 }
 
 inline constexpr uint8_t kAnyClass = may::kClass | may::kBuiltInClass;

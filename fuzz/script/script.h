@@ -35,6 +35,8 @@ enum class Op : uint8_t {
   kSyncEnter = 15,
   kSyncExit = 16,
   kInspectObject = 17,
+  kAskObject = 18,
+  kPlainObject = 19,
 
   kSet = 20,
   kGet = 21,
@@ -45,6 +47,7 @@ enum class Op : uint8_t {
   kThinCrowd = 26,
   kSetAborts = 27,
   kCopyReturns = 28,
+  kHandOver = 29,
 
   kOnDealloc = 30,
   kOnCopy = 31,
@@ -53,6 +56,9 @@ enum class Op : uint8_t {
   kOnLoad = 34,
   kOnInitialize = 35,
   kOnResolve = 36,
+  kHookSet = 37,
+  kMustAbort = 38,
+  kRawObject = 39,
 
   kImage = 40,
   kClass = 41,
@@ -69,6 +75,11 @@ enum class Op : uint8_t {
   kKindOf = 52,
   kInspectClass = 53,
   kMissingClass = 54,
+  kListClasses = 55,
+  kSetVersion = 56,
+  kNames = 57,
+  kProtocol = 58,
+  kAttributes = 59,
 
   kAddMethod = 60,
   kReplaceMethod = 61,
@@ -83,6 +94,8 @@ enum class Op : uint8_t {
   kListMethods = 70,
   kAddMany = 71,
   kSendMany = 72,
+  kAskMethod = 73,
+  kSelectors = 74,
 
   kAddIvar = 80,
   kFindIvar = 81,
@@ -99,6 +112,9 @@ enum class Op : uint8_t {
   kGetProperty = 91,
   kStoreStrong = 92,
   kCopyStruct = 93,
+  kCopyCppObject = 94,
+  kObjectIvar = 95,
+  kFailingConstruct = 96,
 
   kWeakStore = 100,
   kWeakLoad = 101,

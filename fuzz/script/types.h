@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "script/operations.h"
+#include "script/operands.h"
 
 namespace objcfuzz {
 
@@ -36,7 +36,8 @@ namespace objcfuzz {
   X("block_of_blocks", 1, kClangTypes, "@?<v@?@?<v@?>>", 8, 8) \
   X("atomic_int", 2, kClangTypes, "Ai", 4, 4)                  \
   X("int128", 1, kClangTypes, "t", 16, 16)                     \
-  X("unsigned_int128", 1, kClangTypes, "T", 16, 16)
+  X("unsigned_int128", 1, kClangTypes, "T", 16, 16)            \
+  X("vector", 1, kAppleProfile, "![16,16f]", 16, 16)
 
 // The bits of Step::members on a type, in the order of kTypeTraits.
 namespace trait {
@@ -44,6 +45,8 @@ inline constexpr uint32_t kConst = 1U << 0;
 inline constexpr uint32_t kQualifiers = (1U << 7) - 1;
 inline constexpr uint32_t kAnonymous = 1U << 7;
 inline constexpr uint32_t kBitField = 1U << 8;  // starts with `unsigned : 3`
+inline constexpr uint32_t kNamedMembers = 1U << 9;
+inline constexpr uint32_t kGnuForm = 1U << 10;  // of its bit-field, even in Apple's profile
 }  // namespace trait
 
 // The same on a signature, in the order of kSignatureTraits.
@@ -61,21 +64,15 @@ inline constexpr Word kScalarWords[] = {
     OBJCFUZZ_SCALARS(X)
 #undef X
 };
-inline constexpr Word kTypeTraits[] = {{"const", 5},  {"in", 1},         {"inout", 1},
-                                       {"out", 1},    {"bycopy", 1},     {"byref", 1},
-                                       {"oneway", 1}, {"anonymous", 25}, {"bit_field", 15}};
+inline constexpr Word kTypeTraits[] = {
+    {"const", 5},    {"in", 1},     {"inout", 1},      {"out", 1},        {"bycopy", 1},
+    {"byref", 1},    {"oneway", 1}, {"anonymous", 25}, {"bit_field", 15}, {"named_members", 10},
+    {"gnu_form", 10}};
 inline constexpr Word kSignatureTraits[] = {{"returns_void", 30},
                                             {"no_offsets", 25},
                                             {"signed_offsets", 15, Feature::kAppleProfile},
                                             {"null_method", 4, Feature::kAppleProfile}};
 
-constexpr Operand Traits(std::span<const Word> words, uint32_t allowed) {
-  return {.label = "TRAIT...",
-          .form = Operand::Form::kMembers,
-          .field = Operand::Field::kMembers,
-          .words = words,
-          .allowed_members = allowed};
-}
 inline constexpr Operand kQualifiers = Traits(kTypeTraits, trait::kQualifiers);
 
 }  // namespace operand

@@ -68,7 +68,8 @@ const char* MissingCall(const Api& api, Feature feature) {
       NEEDS(class_conformsToProtocol) NEEDS(class_copyProtocolList) NEEDS(protocol_getName)
       break;
     case Feature::kAddProperty:
-      NEEDS(class_addProperty) NEEDS(class_replaceProperty)
+      NEEDS(class_addProperty) NEEDS(class_replaceProperty) NEEDS(property_getAttributes)
+      NEEDS(property_copyAttributeList)
       [[fallthrough]];
     case Feature::kProperties:
       NEEDS(class_getProperty) NEEDS(class_copyPropertyList) NEEDS(property_getName)
@@ -81,7 +82,32 @@ const char* MissingCall(const Api& api, Feature feature) {
       NEEDS(method_getNumberOfArguments) NEEDS(method_copyReturnType)
       NEEDS(method_copyArgumentType) NEEDS(method_getReturnType) NEEDS(method_getArgumentType)
       break;
-    case Feature::kInspection: NEEDS(objcref_inspectClass) NEEDS(objcref_inspectObject) break;
+    case Feature::kReturnValues:
+      NEEDS(objc_retainAutorelease) NEEDS(objc_autoreleaseReturnValue)
+      NEEDS(objc_retainAutoreleaseReturnValue) NEEDS(objc_retainAutoreleasedReturnValue)
+      break;
+    case Feature::kCppCopy: NEEDS(objc_copyCppObjectAtomic) break;
+    case Feature::kClassList:
+      NEEDS(objc_getClassList) NEEDS(objc_getClass) NEEDS(objc_getRequiredClass)
+      NEEDS(object_getClassName) NEEDS(sel_isEqual)
+      break;
+    case Feature::kClassVersion: NEEDS(class_getVersion) NEEDS(class_setVersion) break;
+    case Feature::kProtocolObjects:
+      NEEDS(objc_getProtocol) NEEDS(objc_copyProtocolList) NEEDS(objc_allocateProtocol)
+      NEEDS(objc_registerProtocol) NEEDS(protocol_isEqual) NEEDS(protocol_conformsToProtocol)
+      NEEDS(protocol_addProtocol) NEEDS(protocol_copyProtocolList) NEEDS(protocol_addProperty)
+      NEEDS(protocol_getProperty) NEEDS(protocol_copyPropertyList)
+      NEEDS(protocol_addMethodDescription) NEEDS(protocol_getMethodDescription)
+      NEEDS(protocol_copyMethodDescriptionList)
+      break;
+    case Feature::kNSObject:
+      NEEDS(objc_alloc_init) NEEDS(objc_allocWithZone) NEEDS(_objc_rootInit)
+      NEEDS(class_getMethodImplementation_stret) NEEDS(method_getDescription)
+      break;
+    case Feature::kInspection:
+      NEEDS(objcref_inspectClass) NEEDS(objcref_inspectObject)
+      NEEDS(objc_setHook_setAssociatedObject)
+      break;
     default: break;
   }
     // clang-format on

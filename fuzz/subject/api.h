@@ -26,6 +26,11 @@ struct PropertyAttribute {
   const char* name;
   const char* value;
 };
+struct MethodDescription {
+  Sel name;
+  const char* types;
+};
+using SetHook = void (*)(Id, const void*, Id, uintptr_t);
 
 // As objcref's <objc/objcref.h> lays them out.
 struct ClassInfo {
@@ -150,6 +155,56 @@ struct SchedulerHooks {
   X(property_getName, const char*(Property))                                             \
   X(property_copyAttributeValue, char*(Property, const char*))                           \
   X(objcref_setScheduler, void(const SchedulerHooks*))                                   \
+  X(property_getAttributes, const char*(Property))                                       \
+  X(property_copyAttributeList, PropertyAttribute*(Property, unsigned*))                 \
+  X(objc_alloc_init, Id(Class))                                                          \
+  X(objc_allocWithZone, Id(Class))                                                       \
+  X(_objc_rootInit, Id(Id))                                                              \
+  X(_objc_rootReleaseWasZero, bool(Id))                                                  \
+  X(objc_retainAutorelease, Id(Id))                                                      \
+  X(objc_autoreleaseReturnValue, Id(Id))                                                 \
+  X(objc_retainAutoreleaseReturnValue, Id(Id))                                           \
+  X(objc_retainAutoreleasedReturnValue, Id(Id))                                          \
+  X(objc_unsafeClaimAutoreleasedReturnValue, Id(Id))                                     \
+  X(objc_copyCppObjectAtomic, void(void*, const void*, void (*)(void*, const void*)))    \
+  X(objc_setHook_setAssociatedObject, void(SetHook, SetHook*))                           \
+  X(objc_enumerationMutation, void(Id))                                                  \
+  X(objc_getClass, Class(const char*))                                                   \
+  X(objc_getMetaClass, Class(const char*))                                               \
+  X(objc_getRequiredClass, Class(const char*))                                           \
+  X(objc_getClassList, int(Class*, int))                                                 \
+  X(objc_copyClassList, Class*(unsigned*))                                               \
+  X(object_getClassName, const char*(Id))                                                \
+  X(object_isClass, Bool(Id))                                                            \
+  X(object_getIndexedIvars, void*(Id))                                                   \
+  X(object_getIvar, Id(Id, Ivar))                                                        \
+  X(object_setIvar, void(Id, Ivar, Id))                                                  \
+  X(class_getVersion, int(Class))                                                        \
+  X(class_setVersion, void(Class, int))                                                  \
+  X(class_getClassVariable, Ivar(Class, const char*))                                    \
+  X(class_getIvarLayout, const char*(Class))                                             \
+  X(class_getWeakIvarLayout, const char*(Class))                                         \
+  X(class_getMethodImplementation_stret, Imp(Class, Sel))                                \
+  X(ivar_getTypeEncoding, const char*(Ivar))                                             \
+  X(method_getDescription, MethodDescription*(Method))                                   \
+  X(sel_getUid, Sel(const char*))                                                        \
+  X(sel_isEqual, Bool(Sel, Sel))                                                         \
+  X(objc_getProtocol, Protocol(const char*))                                             \
+  X(objc_copyProtocolList, Protocol*(unsigned*))                                         \
+  X(objc_allocateProtocol, Protocol(const char*))                                        \
+  X(objc_registerProtocol, void(Protocol))                                               \
+  X(protocol_isEqual, Bool(Protocol, Protocol))                                          \
+  X(protocol_conformsToProtocol, Bool(Protocol, Protocol))                               \
+  X(protocol_addProtocol, void(Protocol, Protocol))                                      \
+  X(protocol_copyProtocolList, Protocol*(Protocol, unsigned*))                           \
+  X(protocol_addProperty,                                                                \
+    void(Protocol, const char*, const PropertyAttribute*, unsigned, Bool, Bool))         \
+  X(protocol_getProperty, Property(Protocol, const char*, Bool, Bool))                   \
+  X(protocol_copyPropertyList, Property*(Protocol, unsigned*))                           \
+  X(protocol_addMethodDescription, void(Protocol, Sel, const char*, Bool, Bool))         \
+  X(protocol_getMethodDescription, MethodDescription(Protocol, Sel, Bool, Bool))         \
+  X(protocol_copyMethodDescriptionList,                                                  \
+    MethodDescription*(Protocol, Bool, Bool, unsigned*))                                 \
   X(objcref_inspectClass, void(Class, ClassInfo*))                                       \
   X(objcref_inspectObject, void(Id, ObjectInfo*))
 // clang-format on

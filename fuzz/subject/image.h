@@ -54,6 +54,9 @@ struct ClassSpec {
   // As in compiled code, a root also declares "isa", ahead of these.
   std::vector<IvarSpec> ivars;
   bool forbids_associations = false;
+  // In Apple's form and only for its records. A class with either was compiled with ARC.
+  const char* strong_layout = nullptr;
+  const char* weak_layout = nullptr;
 };
 
 struct CategorySpec {

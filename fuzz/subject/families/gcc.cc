@@ -10,7 +10,7 @@ constexpr Features kSupported = {
     Feature::kSync,       Feature::kDynamicRoots,      Feature::kMethodHandles,
     Feature::kResolvers,  Feature::kClassMethodLookup, Feature::kAddIvar,
     Feature::kProtocols,  Feature::kAddProtocol,       Feature::kTypeLayout,
-    Feature::kSignatures};
+    Feature::kClassList,  Feature::kClassVersion,      Feature::kSignatures};
 
 struct {
   Api api;

@@ -31,6 +31,11 @@ constexpr Features kSupported = {Feature::kAssociations,
                                  Feature::kAddProperty,
                                  Feature::kTypeLayout,
                                  Feature::kClangTypes,
+                                 Feature::kReturnValues,
+                                 Feature::kCppCopy,
+                                 Feature::kClassList,
+                                 Feature::kClassVersion,
+                                 Feature::kProtocolObjects,
                                  Feature::kSignatures};
 
 // class_createInstance returns a small object for a class registered under a lower tag.

@@ -11,11 +11,12 @@ namespace {
 
 // Properties are missing: its records have no place for a category's.
 constexpr Features kSupported = {
-    Feature::kAssociations, Feature::kRootRetain,    Feature::kInPlace,
-    Feature::kCxxMethods,   Feature::kWeak,          Feature::kAccessors,
-    Feature::kStoreStrong,  Feature::kStructCopy,    Feature::kSync,
-    Feature::kDynamicRoots, Feature::kMethodHandles, Feature::kClassMethodLookup,
-    Feature::kResolvers,    Feature::kCompiledIvars, Feature::kProtocols};
+    Feature::kAssociations,  Feature::kRootRetain,    Feature::kInPlace,
+    Feature::kCxxMethods,    Feature::kWeak,          Feature::kAccessors,
+    Feature::kStoreStrong,   Feature::kStructCopy,    Feature::kSync,
+    Feature::kDynamicRoots,  Feature::kMethodHandles, Feature::kClassMethodLookup,
+    Feature::kReturnValues,  Feature::kClassList,     Feature::kResolvers,
+    Feature::kCompiledIvars, Feature::kProtocols};
 
 using StructAccessor = void(void*, const void*, ptrdiff_t, bool, bool);
 

@@ -10,6 +10,7 @@ namespace {
 constexpr uint32_t kMeta = 1U << 0;
 constexpr uint32_t kRoot = 1U << 1;
 constexpr uint32_t kHasCxxStructors = 1U << 2;
+constexpr uint32_t kArc = 1U << 7;
 constexpr uint32_t kHasCxxDestructorOnly = 1U << 8;
 constexpr uint32_t kForbidsAssociations = 1U << 10;
 
@@ -19,7 +20,8 @@ constexpr size_t kBytesPerRecord = 640;
 // The flags that a class and its metaclass have in common.
 uint32_t SharedFlags(const ClassSpec& spec) {
   const auto& methods = spec.members.instance_methods;
-  const uint32_t flags = IsRoot(spec) ? kRoot : 0;
+  const uint32_t flags =
+      (IsRoot(spec) ? kRoot : 0) | (spec.strong_layout || spec.weak_layout ? kArc : 0);
   if (FindMethod(methods, ".cxx_construct") != nullptr) return flags | kHasCxxStructors;
   if (FindMethod(methods, ".cxx_destruct") == nullptr) return flags;
   return flags | kHasCxxStructors | kHasCxxDestructorOnly;
@@ -126,10 +128,12 @@ class AppleImage final : public Image {
         ClassData{.flags = flags | (spec.forbids_associations ? kForbidsAssociations : 0),
                   .instance_start = layout.ivars.empty() ? layout.end : layout.ivars.front().offset,
                   .instance_size = layout.end,
+                  .ivar_layout = spec.strong_layout,
                   .name = spec.name,
                   .methods = BuildMethods(spec.members.instance_methods),
                   .protocols = protocols,
                   .ivars = BuildIvars(layout.ivars),
+                  .weak_ivar_layout = spec.weak_layout,
                   .properties = BuildProperties(spec.members.properties)});
     ClassData* meta_data =
         arena_.New(ClassData{.flags = flags | kMeta,

@@ -1,0 +1,117 @@
+// The runner and the oracle together, on objcref in this process.
+#include <gmock/gmock.h>
+
+#include <cstdio>
+
+#include "check/runner.h"
+#include "script/fuzzer_moves.h"
+#include "subject/subject.h"
+#include "subject/tests/test_runtimes.h"
+
+namespace objcfuzz {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+struct Session final : RunObserver {
+  void Run(const Script& next, const RunOptions& options = {}) {
+    script = next;
+    skips.clear();
+    trace.clear();
+    runner.Run(script, options);
+  }
+  void Run(std::string_view text) { Run(ParseText(text).script, {.trace = true}); }
+
+  void OnViolation(const Violation& violation) override {
+    ADD_FAILURE() << InfoOf(violation.rule).id << ": expected " << violation.expected << ", got "
+                  << violation.actual << ", at step " << progress->step << " of\n"
+                  << PrintText(script);
+    std::fflush(nullptr);
+    std::_Exit(EXIT_FAILURE);
+  }
+  void OnSkipped(uint32_t step, std::string_view reason) override {
+    skips.push_back(std::to_string(step) + ": " + std::string(reason));
+  }
+  void OnTrace(int /*depth*/, std::string_view line) override { trace.append(line).append("; "); }
+
+  uint64_t CountOf(Op op) const { return progress->operation_counts[static_cast<size_t>(op)]; }
+
+  std::unique_ptr<Subject> subject = OpenSubject(TestLibraryOf("objcref"), "");
+  std::unique_ptr<Progress> progress = std::make_unique<Progress>();
+  Script script;
+  std::vector<std::string> skips;
+  std::string trace;
+  Runner runner{*subject, *progress, *this};
+};
+
+// A process can have only one.
+Session& TheSession() {
+  static auto* const session = new Session;
+  return *session;
+}
+
+TEST(Runner, ExercisesEveryOperationAndEveryRuleOfTheOracle) {
+  Session& session = TheSession();
+  session.progress->rule_counts = {};
+  session.progress->operation_counts = {};
+  Script script;
+  for (const Target& target : Targets()) {
+    FuzzerMoves moves(target, session.subject->features());
+    Random random(1);
+    for (int i = 0; i < 3000; ++i) {
+      moves.Mutate(random, script);
+      session.Run(script);
+    }
+  }
+  for (const RuleInfo& rule : Rules()) {
+    if (rule.checked_by != "oracle") continue;
+    EXPECT_GT(session.progress->rule_counts[static_cast<size_t>(rule.rule)], 0) << rule.id;
+  }
+  for (const Operation& operation : Operations()) {
+    EXPECT_TRUE(operation.areas == 0 || session.CountOf(operation.op) > 0) << operation.name;
+  }
+}
+
+TEST(Runner, RunsAHookInsideItsCallback) {
+  Session& session = TheSession();
+  session.Run(
+      "o1 = new Root; o2 = new Root; on_dealloc o2 { get o1 k1 }; set o1 k1 o2 retain; release o2;"
+      "set o1 k1 nil");
+  EXPECT_THAT(session.skips, IsEmpty());
+  EXPECT_THAT(session.trace, testing::HasSubstr("set o1 k1 nil; [o2 dealloc]; on_dealloc o2; "
+                                                "get o1 k1; -> nil; tear down o2; "));
+}
+
+TEST(Runner, SkipsWhatIsUndefinedAndDoesNotCountIt) {
+  Session& session = TheSession();
+  const uint64_t releases = session.CountOf(Op::kRelease);
+  session.Run("o1 = new Root; release o1; release o1; layout { scalar int; struct {} }");
+  EXPECT_THAT(session.skips,
+              ElementsAre("2: the object is dead", "5: only a pointee can be opaque"));
+  EXPECT_EQ(session.CountOf(Op::kRelease), releases + 1);
+}
+
+TEST(Runner, CountsABulkStepOnce) {
+  Session& session = TheSession();
+  const uint64_t sets = session.CountOf(Op::kSet) + session.CountOf(Op::kSetMany);
+  session.Run("o1 = new Root; set_many o1 100 o1 retain");
+  EXPECT_EQ(session.CountOf(Op::kSet) + session.CountOf(Op::kSetMany), sets + 1);
+}
+
+TEST(Runner, EndsEveryObjectEvenInACycle) {
+  Session& session = TheSession();
+  session.Run("o1 = new Root; o2 = new Custom; set o1 k1 o2 retain; set_property o2 s1 o1");
+  EXPECT_THAT(session.trace, testing::AllOf(testing::HasSubstr("[o1 dealloc]"),
+                                            testing::HasSubstr("[o2 dealloc]")));
+}
+
+TEST(Runner, ForgetsAScriptsClasses) {
+  Session& session = TheSession();
+  session.Run("A = class Root -m1; B = dynamic_class A; next_script; find_class A; B = class nil");
+  EXPECT_THAT(session.skips, IsEmpty());
+  EXPECT_THAT(session.trace, testing::HasSubstr("find_class A; -> nil"));
+}
+
+}  // namespace
+}  // namespace objcfuzz
