@@ -22,4 +22,5 @@ add_subdirectory(runtime)
 add_subdirectory(fuzz)
 add_subdirectory(properties)
 
+include(cmake/Corpus.cmake)
 include(cmake/Packaging.cmake)

@@ -153,7 +153,10 @@ int CheckProperties() {
       executor, {IsStrict(subject->family(), strict), Setting("OUT", "."), options}, std::cout);
   Session session{subject->features(), laboratory, std::stoull(Setting("SEED", "1")),
                   std::stoi(Setting("CASES", std::to_string(kDefaultCases)))};
-  for (const Target& target : Targets()) Register(session, target, nullptr);
+  for (const Target& target : Targets()) {
+    // A state machine takes one command at a time; races are for the fuzzer.
+    if (!target.threading) Register(session, target, nullptr);
+  }
   for (const Law& law : Laws()) Register(session, *FindTarget(law.target), &law);
 
   testing::TestEventListeners& listeners = testing::UnitTest::GetInstance()->listeners();

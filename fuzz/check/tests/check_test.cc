@@ -51,26 +51,35 @@ Session& TheSession() {
   return *session;
 }
 
+std::vector<std::string_view> Unexercised(const Session& session) {
+  std::vector<std::string_view> names;
+  for (const RuleInfo& rule : Rules()) {
+    const uint64_t count = session.progress->rule_counts[static_cast<size_t>(rule.rule)];
+    if (rule.checked_by == "oracle" && count == 0) names.push_back(rule.id);
+  }
+  for (const Operation& operation : Operations()) {
+    if (operation.areas != 0 && session.CountOf(operation.op) == 0) names.push_back(operation.name);
+  }
+  return names;
+}
+
 TEST(Runner, ExercisesEveryOperationAndEveryRuleOfTheOracle) {
+  constexpr int kMostRounds = 40;
   Session& session = TheSession();
   session.progress->rule_counts = {};
   session.progress->operation_counts = {};
+  Random random(1);
   Script script;
-  for (const Target& target : Targets()) {
-    FuzzerMoves moves(target, session.subject->features());
-    Random random(1);
-    for (int i = 0; i < 3000; ++i) {
-      moves.Mutate(random, script);
-      session.Run(script);
+  for (int round = 0; round < kMostRounds && !Unexercised(session).empty(); ++round) {
+    for (const Target& target : Targets()) {
+      FuzzerMoves moves(target, session.subject->features());
+      for (int left = target.threading ? 50 : 1000; left > 0; --left) {
+        moves.Generate(random, script);
+        session.Run(script);
+      }
     }
   }
-  for (const RuleInfo& rule : Rules()) {
-    if (rule.checked_by != "oracle") continue;
-    EXPECT_GT(session.progress->rule_counts[static_cast<size_t>(rule.rule)], 0) << rule.id;
-  }
-  for (const Operation& operation : Operations()) {
-    EXPECT_TRUE(operation.areas == 0 || session.CountOf(operation.op) > 0) << operation.name;
-  }
+  EXPECT_THAT(Unexercised(session), IsEmpty());
 }
 
 TEST(Runner, RunsAHookInsideItsCallback) {

@@ -4,5 +4,5 @@ target_compile_definitions(script_test PRIVATE
 
 list(TRANSFORM form_sources PREPEND ../)
 objcfuzz_bytes_fuzzer(script_forms_fuzzer SOURCES forms_fuzzer.cc ${form_sources}
-  SEEDS ${PROJECT_SOURCE_DIR}/corpus/mixed)
+  SEEDS ${PROJECT_SOURCE_DIR}/corpus)
 target_link_libraries(script_forms_fuzzer PRIVATE objcfuzz_script)

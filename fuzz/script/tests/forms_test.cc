@@ -166,7 +166,7 @@ Script Sample(const Operation& operation) {
   Script script;
   for (const Operation& outer : Operations()) {
     if (!script.empty() || FitsIn(operation.op, Block::kSteps)) break;
-    if (FitsIn(outer.op, Block::kSteps) && FitsIn(operation.op, outer.block))
+    if (FitsIn(operation.op, outer.block))
       script = Sample(outer);
   }
   Step step{.op = operation.op, .depth = static_cast<uint8_t>(script.size())};
