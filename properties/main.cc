@@ -105,7 +105,8 @@ class PropertyTest : public testing::Test {
     // RapidCheck's shrinker would accept any failure, and so slide from one to another.
     params.disableShrinking = true;
     rc::detail::TestListenerAdapter silent;
-    rc::detail::checkTestable(one_case, rc::detail::TestMetadata(), params, silent);
+    const std::unordered_map<std::string, rc::detail::Reproduce> no_replays;
+    rc::detail::checkTestable(one_case, rc::detail::TestMetadata(), params, silent, no_replays);
     if (error) std::rethrow_exception(error);
   }
 

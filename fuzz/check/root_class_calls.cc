@@ -235,7 +235,10 @@ Reply ObjectIvar(const Invocation& it) {
   questions.Note("count after object_setIvar", api._objc_rootRetainCount(value));
   Id copy = api.object_copy(holder, 0);
   questions.Note("count after object_copy", api._objc_rootRetainCount(value));
-  api.object_setIvar(holder, ivar, nullptr);
+  api.object_setInstanceVariable(holder, "object", nullptr);
+  Id by_name = value;
+  questions.Note("found by name",
+                 api.object_getInstanceVariable(holder, "object", &by_name) == ivar && !by_name);
   questions.Note("count after setting nil", api._objc_rootRetainCount(value));
   api.objc_release(value);
   questions.Note("the copy's ivar outlasts the last release", read(copy) != nullptr);

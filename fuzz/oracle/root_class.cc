@@ -112,6 +112,7 @@ void FinishObjectIvar(Model& model, Frame& frame, const Reply& reply) {
   sheet.Expect(Rule::kClass35, "object_getIvar gives the value", true);
   sheet.Expect(Rule::kClass35, "count after object_setIvar", 1 + owned);
   sheet.Expect(Rule::kClass35, "count after object_copy", 1 + 2 * owned);
+  sheet.Expect(Rule::kClass35, "found by name", true);
   sheet.Expect(Rule::kClass35, "count after setting nil", 1 + owned);
   sheet.Expect(Rule::kClass35, "the copy's ivar outlasts the last release",
                ownership != Ownership::kWeak);

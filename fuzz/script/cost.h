@@ -13,6 +13,7 @@ constexpr uint32_t CostOf(const Step& step) {
     case Op::kReleaseMany:
     case Op::kThinCrowd:
     case Op::kSendMany:
+    case Op::kRawObject:
       return 1 + step.count;
     case Op::kAutoreleaseMany:
     case Op::kSetMany:
@@ -28,11 +29,17 @@ constexpr uint32_t CostOf(const Step& step) {
     case Op::kDynamicClass:
     case Op::kAllocateClass:
     case Op::kDuplicateClass:
+    case Op::kSignature:
+    case Op::kFailingConstruct:
+    case Op::kObjectIvar:
+    case Op::kAttributes:
+    case Op::kListClasses:
       return 30;
     case Op::kCategory:
     case Op::kWeakCrowd:
       return 15;
     case Op::kSetAborts:
+    case Op::kMustAbort:
       return 500;
     default:
       return step.op >= Op::kImage && step.op <= Op::kListProperties ? 2 : 1;

@@ -179,6 +179,8 @@ struct SchedulerHooks {
   X(object_getIndexedIvars, void*(Id))                                                   \
   X(object_getIvar, Id(Id, Ivar))                                                        \
   X(object_setIvar, void(Id, Ivar, Id))                                                  \
+  X(object_getInstanceVariable, Ivar(Id, const char*, Id*))                              \
+  X(object_setInstanceVariable, Ivar(Id, const char*, Id))                               \
   X(class_getVersion, int(Class))                                                        \
   X(class_setVersion, void(Class, int))                                                  \
   X(class_getClassVariable, Ivar(Class, const char*))                                    \
