@@ -227,10 +227,14 @@ bool ExplainsDifference(const Failure& simpler, const Failure& other) {
   return is_consequence || (HaveOneAspect(simpler, other) && HaveOneManner(simpler, other));
 }
 
+bool Needs(const Failure& failure, std::string_view ingredient) {
+  return std::ranges::find(failure.ingredients, ingredient) != failure.ingredients.end();
+}
+
 // Whether its ingredients are so rare together that whatever else needs them is suspect.
 bool IsSpecific(const Failure& failure) {
   const std::vector<std::string>& all = failure.ingredients;
-  if (all.size() > 1 && std::ranges::find(all, kUnmessagedClass) != all.end()) return true;
+  if (Needs(failure, kUnmessagedClass) && !Needs(failure, kThreads) && all.size() > 1) return true;
   return std::ranges::any_of(
       all, [](std::string_view each) { return !IsCommonplace(each) && !IsBroad(each); });
 }
@@ -267,6 +271,8 @@ bool Explains(const Failure& simpler, const Failure& other) {
   if (AspectOf(simpler) == Aspect::kGraph && IsSpecific(simpler)) return true;
   if (!HaveOneAspect(simpler, other)) return false;
   if (IsSpecific(simpler)) return true;
+  // How a race ends depends on the schedule.
+  if (Needs(simpler, kThreads) && simpler.ingredients == other.ingredients) return true;
   if (!HaveOneManner(simpler, other)) return false;
   // A memory error often needs unrelated steps, just to shape the heap.
   return IsDeath(simpler) || CountTelling(simpler) == CountTelling(other);

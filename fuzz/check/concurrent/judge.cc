@@ -222,6 +222,11 @@ class Judge {
         any([](const Event* event) { return event->call.op == kExchange; })) {
       return Rule::kThread11;
     }
+    // Only exchanges are atomic by contract. That other changes are is Apple's choice.
+    if (rule == Rule::kThread11 && !oracle_.model().features.Has(Feature::kAppleProfile) &&
+        !any([](const Event* event) { return event->call.op == kExchange; })) {
+      return Rule::kThread12;
+    }
     if (AreaOf(culprit.call.op) != Area::kAssociations) return rule;
     if (any([](const Event* event) { return event->cause.op == kRemoveAll; })) {
       return Rule::kThread04;

@@ -119,6 +119,13 @@ TEST(ExplainsTest, ABadPointerIsOneCauseInEveryBuild) {
                                        {"set", "set_class", "weak_store"})));
 }
 
+TEST(ExplainsTest, ARaceOfTheSameCallsIsOneCauseHoweverItEnds) {
+  const Failure race = Mismatch(Rule::kThread01, "no legal order", Op::kGet, {"set", "threads"});
+  EXPECT_TRUE(Explains(race, Death(FailureKind::kCrash, Op::kSet, {"set", "threads"})));
+  EXPECT_FALSE(
+      Explains(race, Death(FailureKind::kCrash, Op::kSet, {"remove_all", "set", "threads"})));
+}
+
 TEST(ExplainsTest, ABrokenClassGraphCoversEveryAspect) {
   EXPECT_TRUE(Explains(Mismatch(Rule::kClass01, "wrong isa", Op::kGraph, {"a root class"}),
                        Death(FailureKind::kCrash, Op::kRelease, {"a root class"})));
