@@ -43,7 +43,10 @@ Interpreter::Interpreter(Subject& subject, Progress& progress, RunObserver& obse
       world_(subject, *this),
       oracle_(features_) {
   InstallHarnessMethods(world_);
-  for (const Call& call : SetUpBuiltIns(world_)) oracle_.DefineBuiltIn(call);
+  for (const Call& call : SetUpBuiltIns(world_)) {
+    if (journal_) journal_->Add({JournalEntry::kBuiltIn, call});
+    oracle_.DefineBuiltIn(call);
+  }
   oracle_.verdict().counts = progress.rule_counts.data();
   checking_ = true;
 }
@@ -73,6 +76,7 @@ void Interpreter::EndScript() {
   Sweep();
   crowd_.clear();
   crowd_released_ = 0;
+  if (journal_) journal_->Add({JournalEntry::kScriptEnd});
   world_.EndScript();
   Bodies::EndScript(features_.Has(Feature::kUnload));
   oracle_.Reset();
@@ -192,6 +196,7 @@ void Interpreter::Begin(const Call& call) {
   if (options_.trace)
     observer_.OnTrace(static_cast<int>(model_.frames.size()), TraceCall(model_, call));
   CountState(model_, call);
+  if (journal_) journal_->Add({JournalEntry::kCall, call, progress_.step});
   oracle_.Begin(call);
   progress_.relies_on = model_.verdict.relies_on;
 }
@@ -201,6 +206,7 @@ void Interpreter::Finish(const Reply& reply, const Step& outer_call) {
     const std::string line = TraceReply(model_, reply);
     if (!line.empty()) observer_.OnTrace(static_cast<int>(model_.frames.size()), line);
   }
+  if (journal_) journal_->AddReply(reply);
   oracle_.Finish(reply);
   ReportViolations();
   if (model_.frames.empty()) {
@@ -213,8 +219,10 @@ void Interpreter::Finish(const Reply& reply, const Step& outer_call) {
 void Interpreter::SettleCounts() {
   oracle_.Settle([&](Ref ref, const Object& object) -> int64_t {
     const Instance& instance = world_.InstanceOf(ref);
-    if (object.custom_counting) return instance.count.load(std::memory_order_relaxed);
-    return static_cast<int64_t>(world_.api._objc_rootRetainCount(instance.pointer));
+    const uintptr_t count = object.custom_counting ? instance.count.load(std::memory_order_relaxed)
+                                                   : world_.api._objc_rootRetainCount(instance.pointer);
+    if (journal_) journal_->Add({.kind = JournalEntry::kCount, .number = count});
+    return static_cast<int64_t>(count);
   });
 }
 
@@ -230,6 +238,7 @@ void Interpreter::Observe(const Callback& callback) {
     const std::string line = TraceCallback(model_, callback);
     if (!line.empty()) observer_.OnTrace(static_cast<int>(model_.frames.size()), line);
   }
+  if (journal_) journal_->Add({.kind = JournalEntry::kCallback, .callback = callback});
   oracle_.Observe(callback);
   ReportViolations();
 }

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "check/calls.h"
+#include "check/journal.h"
 #include "check/runner.h"
 #include "check/world.h"
 #include "oracle/oracle.h"
@@ -85,6 +86,7 @@ class Interpreter final : public Host {
   Oracle oracle_;
   const Model& model_ = oracle_.model();
   ReplyStorage storage_;
+  const std::unique_ptr<Journal> journal_ = Journal::Open();
   // Callbacks are ignored while the built-in classes are set up.
   bool checking_ = false;
   // Violations are dropped while a script whose state is unknown is cleared away.

@@ -13,7 +13,7 @@ add_library(objcfuzz_cli STATIC
   triage_queue.cc worker.cc)
 target_compile_definitions(objcfuzz_cli PUBLIC OBJCFUZZ_VERSION="${PROJECT_VERSION}")
 target_link_libraries(objcfuzz_cli
-  PUBLIC objcfuzz_execute fmt::fmt
+  PUBLIC objcfuzz_execute objcfuzz_export fmt::fmt
   PRIVATE Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
 # The supervisor mostly waits, so only the loops over counters and bytes repay optimising.
 target_compile_options(objcfuzz_cli PRIVATE -O0)

@@ -10,6 +10,7 @@ ExitStatus CheckCommand(const Options& options);
 ExitStatus CompareCommand(const Options& options);
 ExitStatus CorpusCommand(const Options& options);
 ExitStatus CoverageCommand(const Options& options);
+ExitStatus ExportCommand(const Options& options);
 ExitStatus FuzzCommand(const Options& options);
 ExitStatus HelpCommand(const Options& options);
 ExitStatus ListCommand(const Options& options);

@@ -28,6 +28,7 @@ struct Options {
   bool stop_at_first = false;
   bool no_seeds = false;
   bool trace = false;
+  std::string form;
   std::string name;
   std::string into = "corpus/regressions";
 };

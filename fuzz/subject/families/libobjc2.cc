@@ -62,21 +62,11 @@ void RootRelease(Id object) {
   Send<void>(runtime.api, object, runtime.dealloc);
 }
 
-bool KeepsOwnCount(Id object) {
-  const Api& api = runtime.api;
-  return api.class_respondsToSelector(api.object_getClass(object), runtime.allows_weak_reference);
-}
-
-// The runtime cannot tell that a class with its own count is dying, and accepts new weak
-// references.
-void RootDealloc(Id object) {
-  if (KeepsOwnCount(object)) DeleteWeakReferences(object);
-  runtime.api.object_dispose(object);
-}
-
 Id LoadUnlessDying(Id object) {
-  const bool dying =
-      KeepsOwnCount(object) && !Send<Bool>(runtime.api, object, runtime.allows_weak_reference);
+  const Api& api = runtime.api;
+  const Sel question = runtime.allows_weak_reference;
+  const bool dying = api.class_respondsToSelector(api.object_getClass(object), question) &&
+                     !Send<Bool>(api, object, question);
   return dying ? nullptr : object;
 }
 
@@ -164,7 +154,7 @@ class Libobjc2 final : public Subject {
     FillIn(api_._objc_rootRetainCount, library_.Find<uintptr_t(Id)>("object_getRetainCount_np"));
     // Inside a pool this sends no message.
     FillIn(api_._objc_rootAutorelease, api_.objc_autorelease);
-    FillIn(api_._objc_rootDealloc, RootDealloc);
+    FillIn(api_._objc_rootDealloc, [](Id object) { runtime.api.object_dispose(object); });
   }
 
   Library library_;

@@ -27,7 +27,7 @@ class Arena {
   template <typename T>
   std::span<T> NewArray(size_t count) {
     static_assert(std::is_trivial_v<T>);
-    return {static_cast<T*>(Allocate(count * sizeof(T))), count};
+    return {static_cast<T*>(Allocate(count * sizeof(T[1]))), count};
   }
 
   // `header`, then `make_entry(item)` for each item, then `padding` zero bytes. Null for no items.
