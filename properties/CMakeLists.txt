@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
-add_library(objcfuzz_laws STATIC cases.cc laboratory.cc laws.cc trial.cc)
+add_library(objcfuzz_laws STATIC cases.cc laboratory.cc laws.cc races.cc trial.cc)
 target_include_directories(objcfuzz_laws PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(objcfuzz_laws PUBLIC objcfuzz_execute)
 

@@ -1,6 +1,7 @@
 // The named laws. Each holds after any context, so a context can shrink while its law stays.
 #include <algorithm>
 
+#include "properties/races.h"
 #include "properties/trial.h"
 #include "script/binary.h"
 #include "script/members.h"
@@ -229,6 +230,10 @@ std::span<const Law> Laws() {
     {"getter after setter", Rule::kProp01, "accessors", {Op::kSetProperty}, GetterAfterSetter},
     {"a weak reference ends with its target", Rule::kLife13, "weak", {Op::kNew, Op::kWeakStore}, WeakReferenceEndsWithItsTarget},
     {"wrapping a type keeps its layout", Rule::kEnc05, "encodings", {Op::kLayout}, WrappingKeepsLayout},
+    {"racing sets end as one order", Rule::kThread01, "associations", {Op::kSet, Op::kSet}, RacingSetsEndAsOneOrder},
+    {"racing sets of two keys both stay", Rule::kThread02, "associations", {Op::kSet, Op::kSet}, RacingSetsOfTwoKeysBothStay},
+    {"a raced weak reference ends as nil", Rule::kThread06, "weak", {Op::kWeakLoad}, RacedWeakReferenceEndsAsNil},
+    {"racing exchanges end as one order", Rule::kThread11, "classes", {Op::kExchange, Op::kExchange}, RacingExchangesEndAsOneOrder, F::kMethodHandles},
     {"print then parse is the identity", std::nullopt, "mixed", {}, PrintThenParseIsTheIdentity},
   };
   // clang-format on

@@ -94,9 +94,10 @@ Events Trial::WatchAfter(const Script& other_context, const Script& steps) {
   const std::string finding =
       shrinking_ ? "" : laboratory_.Judge(script, outcome, other_context.size());
   if (!finding.empty() && outcome.fatal()) throw Ended{{Ruling::kFails, finding}};
-  Assume(
-      !outcome.fatal() &&
-      std::ranges::all_of(std::span(outcome.ran).subspan(other_context.size()), std::identity()));
+  Assume(!outcome.fatal());
+  for (size_t step = other_context.size(); step < script.size(); ++step) {
+    Assume(outcome.ran[step] || script[step].op == Op::kPreempt);
+  }
   std::erase(runs_.emplace_back(outcome.StepsThatRan(script)), kMarker);
   return ReadEvents(outcome.trace);
 }

@@ -176,13 +176,14 @@ class Judge {
     Map<Part, Vector<const Event*>> parts;
     for (const Event* event : events_) parts[partition.Of(*event)].push_back(event);
     // Lifetimes come last, since a send is legal only while its receiver lives.
-    for (auto part = parts.rbegin(); part != parts.rend(); ++part) {
-      Legality legality = search_.Search(oracle_, part->second, /*tolerant=*/false);
+    for (; !parts.empty(); parts.erase(std::prev(parts.end()))) {
+      const Events part = parts.rbegin()->second;
+      Legality legality = search_.Search(oracle_, part, /*tolerant=*/false);
       if (legality == Legality::kIllegal && !oracle_.model().features.Has(Feature::kAppleProfile)) {
-        legality = search_.Search(oracle_, part->second, /*tolerant=*/true);
+        legality = search_.Search(oracle_, part, /*tolerant=*/true);
       }
       if (legality == Legality::kUndecided) return {legality};
-      if (legality == Legality::kIllegal) return Condemn(part->second);
+      if (legality == Legality::kIllegal) return Condemn(part);
     }
     return {};
   }

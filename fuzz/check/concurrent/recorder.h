@@ -58,7 +58,7 @@ class Recorder final : Host, SchedulerClient {
   void Make(const Call& call) override;
   Ref PreparedCopy() override;
 
-  void RunThread(size_t thread) override;
+  void RunThread(size_t number) override;
   void OnSwitchPoint(const char* what) override;
   void OnBlocked(const char* lock, std::optional<size_t> holder) override;
   void OnUnblocked() override { Publish(); }
