@@ -1,13 +1,18 @@
 #include "properties/races.h"
 
+#include <array>
+
 #include "script/members.h"
 #include "script/schedules.h"
 
 namespace objcfuzz {
 namespace {
 
-// Each costs a process. The first is before the call, so these are the first two inside it.
-constexpr uint16_t kPreemptedPoints[] = {2, 3};
+// Each run costs a process, so a case tries two switch points: the first inside the call, and one
+// that its context picks.
+std::array<uint16_t, 2> PointsFor(const Script& context) {
+  return {2, static_cast<uint16_t>(3 + context.size() % 10)};
+}
 
 // The answers to `probes`, after `steps`.
 Lines Probe(Trial& trial, Script steps, const Script& probes) {
@@ -25,7 +30,7 @@ void ExpectOneOrder(Trial& trial, const Script& set_up, const Step& first, const
     return Probe(trial, steps, probes);
   };
   const Lines one_way = in_order(first, second);
-  for (const uint16_t point : kPreemptedPoints) {
+  for (const uint16_t point : PointsFor(trial.context)) {
     const Step preemption{.op = Op::kPreempt, .count = point};
     const Lines raced =
         Probe(trial, Join({.set_up = set_up, .threads = {{preemption, first}, {second}}}), probes);

@@ -56,6 +56,7 @@ ConcurrentMoves::ConcurrentMoves(Threading threading, Features features)
 void ConcurrentMoves::Start(Random& random) {
   random_ = &random;
   operations_.clear();
+  drawn_.clear();
   held_values_.assign(std::begin(kValues), std::end(kValues));
   has_classes_ = has_weak_variables_ = false;
   names_ = random.Pick(std::array<uint32_t, 6>{1, 1, 1, 2, 2, kHotKeys});
@@ -98,7 +99,8 @@ void ConcurrentMoves::AppendClasses(Script& script) {
   if (random_->Percent(30)) define(kUnrelated, kRootClass, 0);
   if (!random_->Percent(30)) return;
   script.push_back({.op = kOnInitialize, .target = kBase});
-  script.push_back({.op = kSend, .depth = 1, .target = kDerived, .name = 1});
+  drawn_.push_back({.op = kSend, .target = random_->Percent(60) ? kDerived : kBase, .name = 1});
+  script.emplace_back(drawn_.back()).depth = 1;
 }
 
 void ConcurrentMoves::AppendSetUp(Script& script) {
@@ -145,11 +147,16 @@ void ConcurrentMoves::AppendThread(Script& thread, uint32_t calls) {
 }
 
 Step ConcurrentMoves::DrawStep(Op op) {
+  // Faults need the same call twice: once to fill a cache, say, and once to use it.
+  if (!drawn_.empty() && random_->Percent(40)) {
+    if (const Step& earlier = random_->Pick(drawn_); earlier.op == op && !LetsGo(op))
+      return earlier;
+  }
   Step step{.op = op};
   for (const Operand& operand : OperationOf(op).operands) {
     operand.Write(step, DrawOperand(operand, step));
   }
-  return step;
+  return drawn_.emplace_back(step);
 }
 
 uint32_t ConcurrentMoves::DrawOperand(const Operand& operand, const Step& step) {

@@ -43,6 +43,8 @@ class ConcurrentMoves {
   Random* random_ = nullptr;
   // Repeated in proportion to their weights.
   std::vector<Op> operations_;
+  // Steps that a later one may repeat.
+  std::vector<Step> drawn_;
   std::vector<Ref> held_values_;
   bool has_classes_ = false;
   bool has_weak_variables_ = false;
