@@ -110,6 +110,8 @@ Refusal RefuseDispose(const Model& model, const Call& call) {
   const Object& object = model.objects.at(call.target);
   return FirstOf(
       Unless(object.references() + object.perhaps_pooled == 1, "it has other references"),
+      Unless(model.frames.empty() || !object.unsettled,
+             "a running call may have yet to release it"),
       Unless(HasEmptySlots(object) && !object.was_weak_target,
              "only dealloc clears its slots and weak references"));
 }

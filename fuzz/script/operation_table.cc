@@ -210,7 +210,7 @@ std::vector<Operation> Declare() {
      "Calls objc_copyCppObjectAtomic.", F::kCppCopy},
     {Op::kHookSet, "hook_set", Guest(area::kAssociations), 1, {},
      "Makes a set through two chained hooks, and then takes them out.", F::kInspection},
-    {Op::kMustAbort, "must_abort", Guest(area::kClasses), 1, {Choice("CALL", kFatalCalls)},
+    {Op::kMustAbort, "must_abort", Guest(area::kClasses), 3, {Choice("CALL", kFatalCalls)},
      "Makes a call whose purpose is to abort, in a process of its own.", F::kAppleProfile},
     {Op::kListClasses, "list_classes", Guest(area::kClasses), 2, {},
      "Calls objc_getClassList and objc_copyClassList.", F::kClassList},

@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "oracle/answers.h"
 #include "oracle/encodings.h"
 #include "oracle/tests/story.h"
 #include "script/types.h"
@@ -139,6 +140,7 @@ TEST(Oracle, RefusesUndefinedCalls) {
   Check(kObjects, {
     {"dispose o1", {}, "get o1 k1", "refused: the object is dead"},
     {"set o2 k1 o1 retain | release o1", {"retain o1 -> o1"}, "release o1", "refused: the script has no reference that it may give up"},
+    {"o3 has 1 | pool_push | retain o1 -> o1 | autorelease o1 | autorelease o2 | pool_pop 1 ( | !dealloc o2", {"dispose o3"}, "dispose o1", "refused: a running call may have yet to release it"},
     {"", {"set nil k1 nil"}, "set nil k1 o1", "refused: a nil owner can take only nil"},
     {"", {"pool_push | autorelease o1"}, "autorelease o1", "refused: no pool is open"},
     {"", {}, "weak_load w1", "refused: the weak variable is not initialized"},
@@ -169,6 +171,61 @@ TEST(Oracle, ChecksWhatInspectionShows) {
   EXPECT_EQ(inspect_class({.parked_categories = 1}), "accepted");
   EXPECT_EQ(inspect_class({}), "CAT-07: wrong number of parked categories");
   EXPECT_EQ(inspect_class({.realized = true}), "LOAD-02: wrong realization");
+}
+
+TEST(Oracle, ChecksEachKindOfAnswer) {
+  const struct {
+    const char* step;
+    Answer right;
+    const char* rule;
+  } cases[] = {
+      {"plain_object", {"count after retain", 2}, "ROOT-03"},
+      {"raw_object 300", {"count after the retains", 301}, "LIFE-05"},
+      {"raw_object 1", {"_noteAssociatedObjects messages", 2}, "ASSOC-25"},
+      {"failing_construct 3", {"classes destructed", 21}, "LIFE-24"},
+      {"object_ivar 1 strong", {"count after object_copy", 3}, "CLASS-35"},
+      {"object_ivar 1 weak", {"count after object_copy", 1}, "CLASS-35"},
+      {"copy_cpp_object 1", {"copies made", 1}, "PROP-17"},
+      {"hook_set", {"hooks that ran, in order", 21}, "ASSOC-24"},
+      {"set_version A 2", {"version before", 0}, "CLASS-37"},
+      {"names A", {"object_isClass", 1}, "CLASS-38"},
+      {"selectors m1 m2", {"sel_getUid", 0}, "CLASS-05"},
+      {"protocol -m1 optional-m3", {"methods found", 5}, "CLASS-39"},
+      {"attributes", {"each is found by name", 1}, "CLASS-40"},
+  };
+  for (const auto& [step, right, rule] : cases) {
+    const auto answer = [&](int64_t value) {
+      Story story;
+      story.Tell("A = class Root");
+      const std::vector<Answer> answers{{right.question, value}};
+      return story.Answer(ParseText(step).script[0], {.answers = &answers});
+    };
+    EXPECT_EQ(answer(right.value), "accepted") << step;
+    EXPECT_EQ(answer(right.value ^ 1), std::string(rule) + ": " + std::string(right.question));
+  }
+}
+
+TEST(Oracle, ChecksTheClassListAndReturnedObjects) {
+  const Ref first_class{Ref::kClass, kFirstScriptClass};
+  std::vector<Item> listed{{.cls = first_class}};
+  for (uint32_t i = 0; i < std::size(kBuiltInClasses); ++i)
+    listed.push_back({.cls = {Ref::kClass, i}});
+  Story story;
+  story.Tell("A = class Root");
+  EXPECT_EQ(story.Answer({.op = Op::kListClasses}, {.number = 1, .items = listed}), "accepted");
+  EXPECT_EQ(
+      story.Answer({.op = Op::kListClasses}, {.number = 1, .items = std::span(listed).subspan(1)}),
+      "CLASS-36: wrong number of times listed");
+  Check("o1 = new Root | pool_push",
+        {{"hand_over o1 retained -> o1",
+          {"o1 has 1", "o1 has 2"},
+          "o1 has 3",
+          "LIFE-23: reference leaked"},
+         {"hand_over o1 pooled -> o1", {"o1 has 2"}, "o1 has 1", "LIFE-23: reference lost"},
+         {"",
+          {"must_abort required_class"},
+          "must_abort required_class -> malformed",
+          "ROOT-04: no abort"}});
 }
 
 std::vector<Type> TypesOf(const std::string& block, Features features = Features::All()) {

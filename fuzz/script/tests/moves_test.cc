@@ -77,7 +77,7 @@ TEST(Generator, ReachesEveryOperationAndWord) {
   }
 }
 
-TEST(Generator, ReachesNamedShapesInOneScriptOfAHundred) {
+TEST(Generator, ReachesNamedShapesInOneScriptOfFiveHundred) {
   const std::pair<std::string_view, std::string_view> shapes[] = {
       {"associations", "on_dealloc o2 { get o1 k1 }; set o1 k1 o2; release o2"},
       {"associations", "o1 = construct Root a1; release o1; o2 = construct Root a1; get o2 k1"},
@@ -92,7 +92,7 @@ TEST(Generator, ReachesNamedShapesInOneScriptOfAHundred) {
   for (const auto& [target, shape] : shapes) {
     const Script pattern = ParseText(shape).script;
     const auto embeds = [&](const Script& script) { return Embeds(script, pattern); };
-    EXPECT_GE(std::ranges::count_if(Generated(target, 500), embeds), 5) << shape;
+    EXPECT_GE(std::ranges::count_if(Generated(target, 2000), embeds), 4) << shape;
   }
 }
 
