@@ -144,7 +144,7 @@ bool IsFuzzed(const RuleInfo& rule) { return rule.checked_by == "oracle"; }
 std::string Excerpt(std::string_view output) {
   const std::vector<std::string_view> lines = Split(output, '\n');
   if (lines.size() <= kExcerptLines) return std::string(output);
-  const std::string_view start(output.data(), lines[kExcerptLines].data());
+  const std::string_view start = output.substr(0, lines[kExcerptLines].data() - output.data());
   return fmt::format("{}({} more)\n", start, Counted(lines.size() - kExcerptLines, "line"));
 }
 

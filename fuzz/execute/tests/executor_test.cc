@@ -92,7 +92,9 @@ TEST_F(ExecutorTest, TriageJoinsTheEarlierScriptsThatAFailureNeeds) {
 
 TEST(WatchdogTest, TimeWithoutACoreIsNoHang) {
   const pid_t child = fork();
-  while (child == 0) pause();
+  if (child == 0) {
+    while (true) pause();
+  }
   const Capture output;
   Watchdog watchdog(child, output);
   const auto stuck_within = [&](int samples) {
