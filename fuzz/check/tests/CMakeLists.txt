@@ -1,4 +1,5 @@
 objcfuzz_gtest(check_test SOURCES check_test.cc LIBRARIES objcfuzz_check objcfuzz_test_runtimes)
+target_compile_definitions(check_test PRIVATE OBJCFUZZ_CORPUS="${PROJECT_SOURCE_DIR}/corpus")
 add_dependencies(check_test objcref)
 
 # The parser is in the library, which has the same instrumentation.

@@ -2,6 +2,9 @@
 #include <gmock/gmock.h>
 
 #include <cstdio>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
 
 #include "check/runner.h"
 #include "script/fuzzer_moves.h"
@@ -64,19 +67,28 @@ std::vector<std::string_view> Unexercised(const Session& session) {
 }
 
 TEST(Runner, ExercisesEveryOperationAndEveryRuleOfTheOracle) {
-  constexpr int kMostRounds = 40;
   Session& session = TheSession();
   session.progress->rule_counts = {};
   session.progress->operation_counts = {};
   Random random(1);
   Script script;
-  for (int round = 0; round < kMostRounds && !Unexercised(session).empty(); ++round) {
-    for (const Target& target : Targets()) {
-      FuzzerMoves moves(target, session.subject->features());
-      for (int left = target.threading ? 50 : 1000; left > 0; --left) {
-        moves.Generate(random, script);
-        session.Run(script);
-      }
+  for (const Target& target : Targets()) {
+    FuzzerMoves moves(target, session.subject->features());
+    for (int left = target.threading ? 50 : 4000; left > 0; --left) {
+      moves.Generate(random, script);
+      session.Run(script);
+    }
+  }
+  // The few that take a longer search than this must have a seed.
+  EXPECT_THAT(Unexercised(session), testing::SizeIs(testing::Le(4)));
+  for (const Target& target : Targets()) {
+    if (target.threading) continue;
+    for (const auto& file :
+         std::filesystem::directory_iterator(OBJCFUZZ_CORPUS "/" + std::string(target.name))) {
+      std::ostringstream text;
+      text << std::ifstream(file.path()).rdbuf();
+      session.Run(text.str());
+      EXPECT_THAT(session.skips, IsEmpty()) << file;
     }
   }
   EXPECT_THAT(Unexercised(session), IsEmpty());

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "script/fuzzer_moves.h"
+#include "script/generator.h"
 #include "script/members.h"
 #include "script/shrink.h"
 #include "script/text.h"
@@ -50,29 +51,34 @@ bool Embeds(std::span<const Step> script, std::span<const Step> pattern,
   return false;
 }
 
-TEST(Generator, ReachesEveryOperationAndWord) {
-  std::set<std::pair<Op, std::string_view>> seen;
+TEST(Generator, ReachesEveryOperation) {
+  std::set<Op> missing;
+  for (const Operation& operation : Operations()) missing.insert(operation.op);
+  missing.erase(Op::kNextScript);
   for (const Target& target : Targets()) {
-    for (const Script& script : Generated(target.name, 1500)) {
-      for (const Step& step : script) {
-        seen.emplace(step.op, "");
-        for (const Operand& operand : OperationOf(step.op).operands) {
-          const uint32_t value = operand.Read(step);
-          if (operand.form == Operand::Form::kChoice) seen.emplace(Op{}, operand.words[value].text);
-          for (size_t bit = 0; operand.form == Operand::Form::kMembers && value >> bit; ++bit) {
-            if (value >> bit & 1) seen.emplace(Op{}, operand.words[bit].text);
-          }
-        }
-      }
+    for (const Script& script : Generated(target.name, target.threading ? 300 : 3000)) {
+      for (const Step& step : script) missing.erase(step.op);
     }
   }
+  for (const Op op : missing) ADD_FAILURE() << OperationOf(op).name;
+}
+
+TEST(Generator, ReachesEveryWord) {
+  Generator generator(*FindTarget("mixed"), Features::All());
+  Random random(1);
   for (const Operation& operation : Operations()) {
-    if (operation.areas == 0) continue;
-    EXPECT_TRUE(seen.contains({operation.op, ""})) << operation.name;
     for (const Operand& operand : operation.operands) {
-      for (const Word& word : operand.words) {
-        EXPECT_TRUE(seen.contains({Op{}, word.text})) << operation.name << " " << word.text;
+      if (!operand.is_optional()) continue;
+      const bool is_choice = operand.form == Operand::Form::kChoice;
+      uint64_t seen = 0;
+      for (int i = 0; i < 3000; ++i) {
+        generator.Start(random, {}, 0);
+        const uint32_t value = generator.DrawOperand(operand, {.op = operation.op});
+        seen |= is_choice ? uint64_t{1} << value : value;
       }
+      EXPECT_EQ(seen,
+                is_choice ? (uint64_t{1} << operand.words.size()) - 1 : operand.allowed_members)
+          << operation.name;
     }
   }
 }
