@@ -12,6 +12,7 @@
 #include "cli/terminal.h"
 #include "cli/worker.h"
 #include "export/export.h"
+#include "script/schedules.h"
 
 namespace objcfuzz {
 namespace {
@@ -108,7 +109,8 @@ ExitStatus ExportCommand(const Options& options) {
   const ExportForm form = FormCalled(options.form);
   const std::string& path = options.operands.front();
   const ParsedScript parsed = LoadInput(path);
-  JournalKeeper executor(options, parsed.script);
+  Script journalled = parsed.script;
+  JournalKeeper executor(options, journalled);
   const Runtime& runtime = executor.runtime();
 
   Outcome outcome = RunUntilFailure(executor, parsed.script);
@@ -126,6 +128,16 @@ ExitStatus ExportCommand(const Options& options) {
                         .failures = FailuresToCheck(runtime, outcome.failures)};
   DescribeLibrary(runtime, request);
   try {
+    if (CountPreemptions(parsed.script) > 1 && outcome.fatal() &&
+        runtime.sanitizer != Sanitizer::kThread) {
+      Fail("a program makes only one preemption; shrink it first");
+    }
+    request.serial = Serialise(outcome.StepsThatRan(parsed.script));
+    if (request.serial) {
+      journalled = request.serial->runnable;
+      if (executor.Run(journalled).fatal()) Fail("it also fails without threads; shrink it first");
+      request.journal = executor.journal();
+    }
     Print(ExportProgram(request));
   } catch (const std::runtime_error& error) {
     Fail("cannot export {}: {}", path, error.what());

@@ -8,6 +8,7 @@
 
 #include "export/prelude.h"
 #include "export/program.h"
+#include "export/race.h"
 #include "export/statements.h"
 #include "oracle/stores.h"
 #include "script/addresses.h"
@@ -36,24 +37,14 @@ class Assembler {
       : request_(request),
         recording_(Replay(request)),
         program_{request, recording_, DialectOf(request.family), Names(request.names)},
-        prelude_(PreludeFiles(program_.dialect)) {
+        prelude_(PreludeFiles(program_)) {
     recording_.ForEachStatement([this](const Statement& statement) { Survey(statement); });
     main_ = SetUp();
-    int script = 0;
-    for (const Statement& statement : recording_.main) {
-      if (std::exchange(script, statement.script) != statement.script) {
-        main_.push_back(If("unnamed", "unnamed_count = 0;"));
-      }
-      Append(main_, Translate(program_, statement));
+    if (request.serial) {
+      AddRace();
+    } else {
+      AddSteps();
     }
-    for (const Hook& hook : recording_.hooks) {
-      Function& function =
-          hooks_.emplace_back(Function{"static void " + HookName(hook) + "(void)"});
-      for (const Statement& statement : hook.body)
-        Append(function.body, Translate(program_, statement));
-      if (hook.resolves) function.body.emplace_back("resolved = true;");
-    }
-    if (Dies()) main_.emplace_back(R"(puts("  actual:   a normal end");)");
     ChooseHelpers();
   }
 
@@ -82,14 +73,47 @@ class Assembler {
   }
 
  private:
-  static std::vector<std::string_view> PreludeFiles(const Dialect& dialect) {
+  void AddSteps() {
+    int script = 0;
+    for (const Statement& statement : recording_.main) {
+      if (std::exchange(script, statement.script) != statement.script) {
+        main_.push_back(If("unnamed", "unnamed_count = 0;"));
+      }
+      Append(main_, Translate(program_, statement));
+    }
+    for (const Hook& hook : recording_.hooks) {
+      Function& function =
+          hooks_.emplace_back(Function{"static void " + HookName(hook) + "(void)"});
+      for (const Statement& statement : hook.body)
+        Append(function.body, Translate(program_, statement));
+      if (hook.resolves) function.body.emplace_back("resolved = true;");
+    }
+    if (Dies()) main_.emplace_back(R"(puts("  actual:   a normal end");)");
+  }
+
+  void AddRace() {
+    Race race = TranslateRace(program_);
+    Append(main_, race.main);
+    hooks_.assign(race.functions.rbegin(), race.functions.rend());
+    prelude_.Define({"enum { MAX_NOTES = " + std::to_string(race.notes) + " };"});
+    prelude_.Define({"enum { MAX_CALLS = " + std::to_string(race.calls) + " };"});
+    if (RacesUnderThreadSanitizer()) prelude_.Set("thread sanitizer");
+  }
+
+  bool RacesUnderThreadSanitizer() const {
+    return request_.serial && request_.sanitizer_flag.find("thread") != std::string::npos;
+  }
+
+  static std::vector<std::string_view> PreludeFiles(const Program& program) {
+    const Dialect& dialect = program.dialect;
     std::vector<std::string_view> files = {"checks", "objects", "classes", "encodings"};
     files.insert(files.end(), dialect.prelude_files.begin(), dialect.prelude_files.end());
+    if (program.request.serial) files.emplace_back("race");
     return files;
   }
 
   bool Dies() const {
-    return std::ranges::any_of(request_.failures, [](const Failure& failure) {
+    return !request_.serial && std::ranges::any_of(request_.failures, [](const Failure& failure) {
       return failure.kind != FailureKind::kMismatch && failure.kind != FailureKind::kLeak;
     });
   }
@@ -261,8 +285,10 @@ class Assembler {
   }
 
   Lines Commands() const {
-    const std::string flag =
-        request_.sanitizer_flag.empty() ? "" : " -g " + request_.sanitizer_flag;
+    std::string flag = request_.sanitizer_flag.empty() ? "" : " -g " + request_.sanitizer_flag;
+    // Only the runtime's accesses are of interest, not the program's own bookkeeping.
+    if (RacesUnderThreadSanitizer()) flag += " -mllvm -tsan-instrument-memory-accesses=0";
+    if (request_.serial) flag += " -D_GNU_SOURCE -pthread";
     const std::string link = " -o repro " + request_.link_words;
     Lines commands;
     if (request_.form == ExportForm::kC) {
@@ -312,6 +338,10 @@ class Assembler {
     }
     Append(lines, {If("place", "#include <sys/mman.h>"), If("aborts", "#include <sys/wait.h>")});
     if (signals) lines.emplace_back("#include <unistd.h>");
+    for (const std::string header :
+         {"dlfcn", "link", "pthread", "signal", "sys/mman", "sys/syscall", "sys/wait", "unistd"}) {
+      lines.push_back(If("race", "#include <" + header + ".h>"));
+    }
     return prelude_.Filter(lines);
   }
 

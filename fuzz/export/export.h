@@ -8,6 +8,7 @@
 
 #include "check/journal.h"
 #include "execute/failure.h"
+#include "export/serial_script.h"
 #include "script/feature.h"
 #include "script/text.h"
 
@@ -27,6 +28,8 @@ struct ExportRequest {
 
   Script script;
   VariableNames names;
+  // Set if the script has threads. The journal is then of this.
+  std::optional<SerialScript> serial;
   std::span<const JournalEntry> journal;
   // The program checks just these, and ends after the last. With none it checks every result.
   std::vector<Failure> failures;

@@ -67,6 +67,9 @@ void WriteSpecial(const Program& program, Selector selector, const MethodFacts& 
           If("when", R"(if (is_numbered(sel_getName(missing), 'm')) run_hooks(self, "resolve");)"),
           If("when", "return resolved;"), If("!when", "return 0;")};
       return;
+    case selector::kInitialize:
+      body.push_back(If("initialization_of", "initialized[initialized_count++] = self;"));
+      [[fallthrough]];
     default:
       return Append(body, {RunHooks(method.name)});
   }

@@ -29,8 +29,8 @@ class Replayer {
         journal_(request.journal),
         names_(request.names),
         oracle_(request.features),
-        unchecked_(request.failures),
-        checks_everything_(request.failures.empty()) {
+        unchecked_(request.serial ? std::vector<Failure>() : request.failures),
+        checks_everything_(unchecked_.empty()) {
     oracle_.verdict().names = &request.names;
     runs_to_end_ = checks_everything_ || std::erase_if(unchecked_, [](const Failure& failure) {
                                            return failure.kind != FailureKind::kMismatch;
@@ -61,6 +61,7 @@ class Replayer {
   }
 
   void Take(const JournalEntry& entry) {
+    if (entry.kind == JournalEntry::kCall) step_ = entry.step;
     switch (entry.kind) {
       case JournalEntry::kBuiltIn:
         recording_.built_ins.push_back(entry.call);
@@ -95,7 +96,7 @@ class Replayer {
   }
 
   Statement Describe(const Call& call) {
-    Statement statement{.call = call, .script = script_};
+    Statement statement{.call = call, .script = script_, .step = step_};
     if (call.op == Op::kImage) statement.records = std::exchange(records_, {});
     const Object* object = Find(model_.objects, call.op == Op::kClone ? call.value : call.target);
     if (object) {
@@ -237,6 +238,7 @@ class Replayer {
 
   Recording recording_;
   int script_ = 0;
+  uint32_t step_ = 0;
   std::vector<OpenCall> open_;
   std::vector<Callback> events_;
   std::vector<Item> items_;
@@ -252,9 +254,6 @@ class Replayer {
 }  // namespace
 
 Recording Replay(const ExportRequest& request) {
-  if (std::ranges::count(request.script, Op::kParallel, &Step::op) != 0) {
-    throw std::runtime_error("only the harness can repeat the schedule of a parallel section");
-  }
   if (request.journal.empty()) throw std::runtime_error("the runtime fails before the first step");
   if (request.journal.size() >= kMaxJournalEntries) {
     throw std::runtime_error("it makes over " + std::to_string(kMaxJournalEntries) +

@@ -25,6 +25,7 @@ struct Statement {
   Call call;
   // Counts the next_script steps before it.
   int script = 0;
+  uint32_t step = 0;
   // An image's classes, each after its superclass, and categories.
   std::vector<Call> records;
   // The class of the instance that it creates, and where the instance that it names lives.
@@ -40,6 +41,8 @@ struct Statement {
   // An expression for what the call should give, if that is to be checked.
   std::optional<std::string> expected;
   std::vector<Probe> probes;
+  // What is called with `expected` and the result, and with each probe.
+  std::string_view checker = "CHECK";
   bool watches_events = false;
 };
 

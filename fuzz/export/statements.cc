@@ -432,14 +432,15 @@ Lines Translate(Program& program, const Statement& statement) {
   Append(lines, code.before);
   const bool left_to_probes = code.is_repeated_by_probes && !statement.probes.empty();
   if (statement.expected) {
-    lines.push_back(Do("CHECK", {*statement.expected, AsText(ResultOf(call.op), code.expression)}));
+    lines.push_back(
+        Do(statement.checker, {*statement.expected, AsText(ResultOf(call.op), code.expression)}));
   } else if (!code.expression.empty() && !left_to_probes) {
     lines.push_back(code.expression + ";");
   }
   if (!left_to_probes) Append(lines, code.after);
   if (call.needs_pool) lines.emplace_back("pop_pools(1);");
   for (const Probe& probe : statement.probes) {
-    lines.push_back(Do("CHECK", {probe.expected, probe.actual}));
+    lines.push_back(Do(statement.checker, {probe.expected, probe.actual}));
   }
   return lines;
 }

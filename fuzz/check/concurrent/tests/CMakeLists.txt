@@ -21,6 +21,9 @@ foreach(target threads schedules)
            COMMAND objcfuzz fuzz ${target} --time 3 --jobs 1 --seed 1 --out ${target}-out)
 endforeach()
 
+add_test(NAME export_race COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/export_test.sh
+         $<TARGET_FILE:objcfuzz> $<TARGET_FILE:objcref> ${CMAKE_C_COMPILER})
+
 find_package(benchmark QUIET)
 if(benchmark_FOUND)
   add_executable(schedules-benchmark EXCLUDE_FROM_ALL schedules_benchmark.cc)
