@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdint>
 #include <cstdlib>
 #include <string_view>
 
@@ -40,6 +41,13 @@ void Misbehave() {
   pointer = nullptr;
 }
 
+bool IsOnStack(const void* object) {
+  constexpr uintptr_t kStackSize = 1 << 20;
+  return reinterpret_cast<uintptr_t>(object) -
+             reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) <
+         kStackSize;
+}
+
 [[gnu::constructor]] void Load() {
   if (Has("dies-loading")) raise(SIGSEGV);
   while (Has("stuck-loading")) pause();
@@ -48,6 +56,8 @@ void Misbehave() {
 }  // namespace
 
 extern "C" void objc_removeAssociatedObjects(void* owner) {
+  // Sparing raw_object's owner leaves one operation, and so one signature, for each fault.
+  if (IsOnStack(owner)) return Real(objc_removeAssociatedObjects, __func__)(owner);
   static int calls;
   if (Has("third-call") && ++calls == 3) raise(SIGSEGV);
   Misbehave();
