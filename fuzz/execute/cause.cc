@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::string_view kUnmessagedClass = "an unmessaged class";
 constexpr std::string_view kUnregisteredClass = "an unregistered class";
+constexpr std::string_view kMetaclassAsObject = "a metaclass as an object";
 constexpr std::string_view kMethodChange = "a method change";
 constexpr std::string_view kAcquireHook = "on_retain or on_copy";
 constexpr std::string_view kThreads = "threads";
@@ -98,7 +99,7 @@ std::string_view IngredientOf(Op op) {
 // What is unusual about the things that a step works on.
 void AddOperandIngredients(const Step& step, std::set<std::string_view>& found) {
   if (DefinesRootClass(step)) found.insert("a root class");
-  if (UsesMetaclassAsObject(step)) found.insert("a metaclass as an object");
+  if (UsesMetaclassAsObject(step)) found.insert(kMetaclassAsObject);
   if (step.target.kind() == Ref::kTagged || step.value.kind() == Ref::kTagged)
     found.insert("a tagged pointer");
   const std::vector<Operand>& operands = OperationOf(step.op).operands;
@@ -180,13 +181,10 @@ Aspect AspectOf(const Failure& failure) {
   if (IsWrongLookup(failure) || failure.symptom.find("+initialize") != std::string::npos)
     return Aspect::kMethods;
   const std::string_view id = InfoOf(*failure.rule).id;
-  // These are about callbacks and their order.
-  if (id.starts_with("LOAD") ||
-      IsAmong(id, {"LIFE-04", "LIFE-10", "LIFE-21", "PROP-03", "PROP-04"})) {
-    const bool is_about_a_count = !failure.recoverable && id == "LIFE-21";
-    if (!is_about_a_count) return Aspect::kOwnRule;
-  }
-  return AspectOfCall(failure.call.op);
+  const bool is_about_callbacks =
+      id.starts_with("LOAD") || id == "LIFE-04" || id == "LIFE-10" ||
+      IsAmong(failure.symptom, {"same value retained again", "wrong copy message"});
+  return is_about_callbacks ? Aspect::kOwnRule : AspectOfCall(failure.call.op);
 }
 
 bool HaveOneAspect(const Failure& first, const Failure& second) {
@@ -205,7 +203,11 @@ bool IsDeath(const Failure& failure) {
 bool HaveOneManner(const Failure& first, const Failure& second) {
   if (IsDeath(first) || IsDeath(second)) return IsDeath(first) && IsDeath(second);
   if (IsWrongLookup(first)) return IsWrongLookup(second);
-  return first.symptom == second.symptom || first.rule == Rule::kLife10;
+  // Adding a protocol or property starts with a search for it.
+  if (AspectOf(first) == Aspect::kMetadata && IsDifference(first)) return first.rule == second.rule;
+  // These two are about one skipped callback, whichever call should have made it.
+  return first.symptom == second.symptom || first.rule == Rule::kLife04 ||
+         first.rule == Rule::kLife10;
 }
 
 // The rules on which of a class's own definitions wins are broken together.
@@ -229,6 +231,16 @@ bool ExplainsDifference(const Failure& simpler, const Failure& other) {
 
 bool Needs(const Failure& failure, std::string_view ingredient) {
   return std::ranges::find(failure.ingredients, ingredient) != failure.ingredients.end();
+}
+
+bool NeedsAllOf(const Failure& other, const Failure& simpler) {
+  return std::ranges::all_of(simpler.ingredients, [&](std::string_view ingredient) {
+    if (Needs(other, ingredient)) return true;
+    if (ingredient == kUnmessagedClass) return Needs(other, "on_initialize");
+    // A metaclass's wrong links do harm whether or not a script names it.
+    return ingredient == kMetaclassAsObject && AspectOf(simpler) == Aspect::kGraph &&
+           simpler.ingredients.size() > 1;
+  });
 }
 
 // Whether its ingredients are so rare together that whatever else needs them is suspect.
@@ -266,7 +278,7 @@ void FindIngredients(ScriptExecutor& executor, const Script& script, Failure& fa
 
 bool Explains(const Failure& simpler, const Failure& other) {
   if (IsDifference(simpler)) return ExplainsDifference(simpler, other);
-  if (!std::ranges::includes(other.ingredients, simpler.ingredients)) return false;
+  if (!NeedsAllOf(other, simpler)) return false;
   // Everything else stands on the class graph.
   if (AspectOf(simpler) == Aspect::kGraph && IsSpecific(simpler)) return true;
   if (!HaveOneAspect(simpler, other)) return false;
