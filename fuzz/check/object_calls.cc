@@ -25,9 +25,11 @@ Reply NewInstance(const Invocation& it, Ref cls, Create create) {
   it.world.under_construction = {};
   if (!words) return {};
   it.world.Bind(it.call.target, const_cast<uintptr_t*>(words));
+  const size_t size = it.call.op == Op::kNew ? it.api.class_getInstanceSize(it.value) : 0;
   return {.ref = it.call.target,
           .number = reinterpret_cast<uintptr_t>(words),
-          .well_formed = std::all_of(words + 1, words + 1 + kSlots, std::logical_not())};
+          .well_formed = std::all_of(words + 1, words + (size + kExtraBytes) / sizeof *words,
+                                     std::logical_not())};
 }
 
 Reply Construct(const Invocation& it) {

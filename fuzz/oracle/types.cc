@@ -59,9 +59,12 @@ Type ArrayOf(const Type& element, int64_t count) {
           .has_open_layout = element.has_open_layout};
 }
 
+int BitFieldWidth(const Step& step) { return step.members & trait::kWideField ? 17 : 3; }
+
 Extent RecordExtent(const Step& step, const std::vector<Type>& members, Extent Type::* which) {
-  // The bit-field takes one byte, and aligns its record as an unsigned int does.
-  Extent record = step.members & trait::kBitField ? Extent{1, 4} : Extent{};
+  // The bit-field takes whole bytes, and aligns its record as an unsigned int does.
+  Extent record =
+      step.members & trait::kBitField ? Extent{(BitFieldWidth(step) + 7) / 8, 4} : Extent{};
   for (const Type& member : members) {
     const Extent extent = member.*which;
     const int64_t offset = step.op == Op::kUnion ? 0 : RoundUp(record.size, extent.alignment);
@@ -84,7 +87,8 @@ Type RecordOf(const Step& step, const std::vector<Type>& members, Features featu
   if (record.has_bit_field) {
     record.has_open_layout =
         features.Has(Feature::kAppleProfile) && !(step.members & trait::kGnuForm);
-    record.text += name + (record.has_open_layout ? "b3" : "b0I3");
+    record.text +=
+        name + (record.has_open_layout ? "b" : "b0I") + std::to_string(BitFieldWidth(step));
   }
   for (const Type& member : members) {
     record.text += name + member.text;

@@ -40,7 +40,7 @@ constexpr uint32_t CostOf(const Step& step) {
       return 15;
     case Op::kSetAborts:
     case Op::kMustAbort:
-      return 500;
+      return 1500;
     default:
       return step.op >= Op::kImage && step.op <= Op::kListProperties ? 2 : 1;
   }

@@ -13,6 +13,8 @@ namespace {
 // than the usual most is run only so often that its excess averages kExcessAllowance.
 constexpr uint32_t kUsualMostCost = 400;
 constexpr uint32_t kExcessAllowance = 24;
+// New scripts are seldom costly, and nothing else reaches a runtime's largest sizes.
+constexpr uint32_t kFreshExcessAllowance = 160;
 constexpr size_t kLongestMutated = 600;
 // Random scripts alone find most faults, and cost no corpus entry.
 constexpr uint32_t kFreshScriptPercent = 35;
@@ -94,8 +96,8 @@ constexpr void (Mutation::* kMutations[])() = {
     &Mutation::Erase,  &Mutation::Repeat,        &Mutation::Move,
 };
 
-bool IsAffordable(uint32_t cost, Random& random) {
-  return cost <= kUsualMostCost || random.Below(cost - kUsualMostCost) < kExcessAllowance;
+bool IsAffordable(uint32_t cost, uint32_t allowance, Random& random) {
+  return cost <= kUsualMostCost || random.Below(cost - kUsualMostCost) < allowance;
 }
 
 }  // namespace
@@ -122,12 +124,12 @@ void FuzzerMoves::Generate(Random& random, Script& script) {
     cost += added;
     spent += std::min(added, kUsualMostCost / 10);
   }
-  if (!IsAffordable(cost, random)) Generate(random, script);
+  if (!IsAffordable(cost, kFreshExcessAllowance, random)) Generate(random, script);
 }
 
 void FuzzerMoves::Finish(Random& random, Script& script) {
   if (script.size() > kLongestMutated) script.resize(kLongestMutated);
-  if (!IsAffordable(CostOf(script), random)) return Generate(random, script);
+  if (!IsAffordable(CostOf(script), kExcessAllowance, random)) return Generate(random, script);
   RepairNesting(script);
 }
 

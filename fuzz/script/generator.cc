@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "script/cost.h"
 #include "script/members.h"
 
 namespace objcfuzz {
@@ -10,6 +11,8 @@ namespace {
 
 constexpr size_t kSwarms = 512;
 constexpr int kTries = 8;
+constexpr uint32_t kReentryPercent = 35;
+constexpr uint32_t kCostlyStep = 300;
 constexpr uint8_t kDeepestGenerated = 3;
 
 bool DefinesObject(const Operation& operation) {
@@ -18,7 +21,8 @@ bool DefinesObject(const Operation& operation) {
 
 }  // namespace
 
-Generator::Generator(const Target& target, Features features) : features_(features) {
+Generator::Generator(const Target& target, Features features)
+    : features_(features), operations_(OperationsOf(target, features)) {
   Random random(target.areas);
   for (size_t i = 0; i < kSwarms; ++i) swarms_.push_back(DrawSwarm(target, features, random));
 }
@@ -26,6 +30,7 @@ Generator::Generator(const Target& target, Features features) : features_(featur
 void Generator::Start(Random& random, std::span<const Step> script, size_t position) {
   random_ = &random;
   swarm_ = &random.Pick(swarms_);
+  spotlight_ = DrawSpotlight(operations_, random);
   held_.clear();
   let_go_.clear();
   recent_steps_.clear();
@@ -93,7 +98,8 @@ void Generator::Note(const Step& step) {
 
 void Generator::Append(Script& out, uint8_t depth, Block block) {
   if (block == Block::kTypes) return AppendType(out, depth, false);
-  Op op = DrawOp(block);
+  if (depth == 0 && spotlight_.has_family && classes_.empty()) AppendFamily(out);
+  Op op = anchor_ && block == Block::kSteps && random_->Percent(40) ? anchor_->op : DrawOp(block);
   if (depth == 0) op = Redirect(op);
   for (const Operand& operand : OperationOf(op).operands) {
     if (operand.form != Operand::Form::kReference || operand.defines) continue;
@@ -104,6 +110,8 @@ void Generator::Append(Script& out, uint8_t depth, Block block) {
       Emit(compiled ? Op::kClass : Op::kDynamicClass, out, depth);
     }
   }
+  const bool may_reenter = depth == 0 && !anchor_ && OperationOf(op).block == Block::kSteps;
+  if (may_reenter && random_->Percent(kReentryPercent) && AppendReentry(op, out)) return;
   Emit(op, out, depth);
 }
 
@@ -130,7 +138,8 @@ Op Generator::DrawOp(Block block) {
   }
   Op op{};
   for (int i = 0; i < kTries; ++i) {
-    op = random_->Pick(swarm_->operations);
+    const bool is_lit = spotlight_.percent != 0 && random_->Percent(spotlight_.percent);
+    op = is_lit ? random_->Pick(spotlight_.operations) : random_->Pick(swarm_->operations);
     const uint32_t divisor = damping_[static_cast<size_t>(op)];
     if (divisor <= 1 || random_->Below(divisor) == 0) break;
   }
@@ -157,28 +166,43 @@ Op Generator::Redirect(Op op) const {
   }
 }
 
-void Generator::Emit(Op op, Script& out, uint8_t depth) {
+Step Generator::DrawStep(Op op, uint8_t depth) {
   const Operation& operation = OperationOf(op);
   Step step{.op = op, .depth = depth};
   for (const Operand& operand : operation.operands) operand.Write(step, DrawOperand(operand, step));
-  if (!recent_steps_.empty() && random_->Percent(swarm_->echo_percent)) Echo(operation, step);
+  if (anchor_ && random_->Percent(80)) {
+    Echo(*anchor_, step);
+  } else if (!recent_steps_.empty() && random_->Percent(swarm_->echo_percent)) {
+    Echo(recent_steps_.Pick(*random_), step);
+  }
+  return step;
+}
+
+void Generator::Add(const Step& step, Script& out) {
+  const Operation& operation = OperationOf(step.op);
+  const uint8_t depth = step.depth;
   if (operation.block != Block::kNone && depth >= kDeepestGenerated) return;
   Note(step);
   out.push_back(step);
+  // More of the same would make the script too costly to run.
+  if (spotlight_.large_counts == 0 && CostOf(step) >= kCostlyStep) spotlight_.percent = 0;
   if (operation.block == Block::kNone) return;
   // A hook is more likely to use its own object than any other that was let go.
   if (step.target.kind() == Ref::kObject) let_go_.Add(step.target);
   const uint32_t most = operation.block == Block::kRecords ? 5 : random_->Between(1, 4);
+  const size_t first = out.size();
   for (uint32_t left = random_->Between(1, most); left > 0; --left) {
     Append(out, depth + 1, operation.block);
+  }
+  if (operation.block == Block::kRecords && random_->Percent(30)) {
+    ShuffleRecords(std::span(out).subspan(first));
   }
 }
 
 // Faults need several steps on the same things, so take operands over from a recent step.
-void Generator::Echo(const Operation& operation, Step& step) {
-  const Step earlier = recent_steps_.Pick(*random_);
+void Generator::Echo(const Step& earlier, Step& step) {
   const uint64_t coins = random_->Next();
-  for (const Operand& operand : operation.operands) {
+  for (const Operand& operand : OperationOf(step.op).operands) {
     uint32_t value = operand.Read(earlier);
     if (operand.field == Operand::Field::kTarget) {
       if ((coins & 3) == 0) value = earlier.value.bits();
@@ -221,7 +245,8 @@ Ref Generator::DrawReference(const Operand& operand, const Step& step) {
   if (!(kinds & may::kObject)) return DrawClass(operand, step);
   // Messages go to classes about as often as to instances.
   const bool is_message = step.op == Op::kSend || step.op == Op::kSendMany;
-  if (random_->Percent(is_message ? 35 : swarm_->unusual_percent)) {
+  const uint32_t unusual_percent = spotlight_.has_family ? 25 : swarm_->unusual_percent;
+  if (random_->Percent(is_message ? 35 : unusual_percent)) {
     if ((kinds & may::kClass) && !classes_.empty() && random_->Percent(85)) {
       return DrawClass(operand, step);
     }
@@ -286,8 +311,11 @@ uint32_t Generator::DrawName(const Operand& operand) {
 
 // Tables grow at powers of two, or at three quarters of one.
 uint32_t Generator::DrawCount(const Operand& operand) {
-  if (random_->Percent(75)) return random_->Between(operand.first, operand.hot);
-  uint32_t edge = 1U << random_->Below(std::bit_width(operand.last));
+  const bool is_large = spotlight_.large_counts > 0 && operand.last > 2 * operand.hot;
+  if (!is_large && random_->Percent(75)) return random_->Between(operand.first, operand.hot);
+  spotlight_.large_counts -= is_large;
+  uint32_t edge =
+      1U << (is_large ? spotlight_.large_count_log2 : random_->Below(std::bit_width(operand.last)));
   if (random_->Percent(25)) edge -= edge / 4;
   return std::clamp<uint32_t>(edge + random_->Below(4) - 1, operand.first, operand.last);
 }
@@ -306,13 +334,15 @@ uint32_t Generator::DrawChoice(const Operand& operand) {
 }
 
 uint32_t Generator::DrawMembers(const Operand& operand, const Step& step) {
-  uint32_t candidates = operand.allowed_members & (swarm_->members | member::kNamedMethods);
+  uint32_t candidates =
+      operand.allowed_members & (swarm_->members | spotlight_.members | member::kNamedMethods);
   if (step.value) candidates &= ~member::kCustomCounting;
   uint32_t members = 0;
   for (; candidates != 0; candidates &= candidates - 1) {
     const int bit = std::countr_zero(candidates);
     const Word& word = operand.words[bit];
-    if (features_.Has(word.needs) && random_->Percent(word.weight)) members |= 1U << bit;
+    const uint32_t chance = spotlight_.members >> bit & 1 ? 55 : word.weight;
+    if (features_.Has(word.needs) && random_->Percent(chance)) members |= 1U << bit;
   }
   return members;
 }

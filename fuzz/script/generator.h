@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -44,11 +45,18 @@ class Generator {
   };
 
   void Note(const Step& step);
-  void Emit(Op op, Script& out, uint8_t depth);
+  void Emit(Op op, Script& out, uint8_t depth) { Add(DrawStep(op, depth), out); }
+  Step DrawStep(Op op, uint8_t depth);
+  // Draws the step's block too.
+  void Add(const Step& step, Script& out);
+  void AppendFamily(Script& out);
+  // False, with nothing added, if the operation is no hook or nothing here could set it off.
+  bool AppendReentry(Op op, Script& out);
+  void ShuffleRecords(std::span<Step> records);
   void AppendType(Script& out, uint8_t depth, bool is_pointee);
   Op DrawOp(Block block);
   Op Redirect(Op op) const;
-  void Echo(const Operation& operation, Step& step);
+  void Echo(const Step& earlier, Step& step);
   Ref DrawReference(const Operand& operand, const Step& step);
   Ref DrawObject(const Step& step);
   Ref DrawClass(const Operand& operand, const Step& step);
@@ -61,10 +69,14 @@ class Generator {
 
   Features features_;
   std::vector<Swarm> swarms_;
+  std::vector<Op> operations_;
   std::array<uint32_t, kOpCodes> damping_{};
 
   Random* random_ = nullptr;
   const Swarm* swarm_ = nullptr;
+  Spotlight spotlight_{};
+  // The step that a phrase under way is about.
+  std::optional<Step> anchor_;
   std::vector<HeldObject> held_;
   Recent<Ref> let_go_;
   Recent<Step> recent_steps_;

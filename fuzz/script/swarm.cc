@@ -4,6 +4,7 @@
 #include <bit>
 #include <vector>
 
+#include "script/members.h"
 #include "script/operations.h"
 
 namespace objcfuzz {
@@ -11,6 +12,7 @@ namespace {
 
 constexpr int kMostAreasAtOnce = 4;
 constexpr uint32_t kSwarmsWithGuestsPercent = 20;
+constexpr uint32_t kSpotlightPercent = 25;
 // An operation of this weight or more is what its area is about, and is seldom switched off.
 constexpr uint8_t kCentralWeight = 20;
 
@@ -57,6 +59,28 @@ std::vector<uint32_t> DrawCumulativeWeights(uint32_t areas, Features features, R
   return cumulative;
 }
 
+// What some class must declare for the operation to have much to do.
+uint32_t MembersFor(Op op) {
+  switch (op) {
+    case Op::kSetAborts:
+      return member::kForbidsAssociations;
+    case Op::kOnDestruct:
+      return member::kCxx;
+    case Op::kOnRetain:
+      return member::kOverridesRetain;
+    case Op::kOnResolve:
+      return member::kResolver;
+    case Op::kOnLoad:
+      return member::kLoad;
+    case Op::kListIvars:
+      return member::kIvars;
+    case Op::kDisposeClass:
+      return member::kTransientName;
+    default:
+      return 0;
+  }
+}
+
 }  // namespace
 
 Swarm DrawSwarm(const Target& target, Features features, Random& random) {
@@ -84,6 +108,31 @@ Swarm DrawSwarm(const Target& target, Features features, Random& random) {
     swarm.operations[slot] = Operations()[index].op;
   }
   return swarm;
+}
+
+std::vector<Op> OperationsOf(const Target& target, Features features) {
+  std::vector<Op> operations;
+  for (const Operation& operation : Operations()) {
+    const bool belongs = operation.areas & (target.areas | area::Guest(target.areas));
+    if (belongs && operation.weight > 0 && features.Has(operation.needs)) {
+      operations.push_back(operation.op);
+    }
+  }
+  return operations;
+}
+
+Spotlight DrawSpotlight(std::span<const Op> operations, Random& random) {
+  if (operations.empty() || !random.Percent(kSpotlightPercent)) return {};
+  const auto any_bit = [&] { return 1U << random.Below(32); };
+  Spotlight spotlight{.operations = {random.Pick(operations), random.Pick(operations)},
+                      .percent = random.Pick(std::array<uint8_t, 2>{12, 35}),
+                      .has_family = random.Percent(35),
+                      .large_counts = static_cast<uint8_t>(random.Below(3)),
+                      .large_count_log2 = static_cast<uint8_t>(random.Between(5, 10))};
+  for (const Op op : spotlight.operations) spotlight.members |= MembersFor(op);
+  spotlight.has_family |= spotlight.members != 0 && random.Percent(50);
+  for (int i = 0; i < 4; ++i) spotlight.members |= any_bit();
+  return spotlight;
 }
 
 }  // namespace objcfuzz

@@ -4,6 +4,8 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
+#include <vector>
 
 #include "script/feature.h"
 #include "script/random.h"
@@ -30,6 +32,24 @@ struct Swarm {
   uint8_t echo_percent;
 };
 
+// What one script dwells on, on top of its swarm. Weights play no part in choosing it, so that rare
+// operations, members and sizes get their turn, and meet each other. Most scripts have none.
+struct Spotlight {
+  std::array<Op, 2> operations;
+  // The chance in 100 that a step is one of those.
+  uint8_t percent;
+  // Whether the script starts with a few related classes.
+  bool has_family;
+  // These are about as likely as not.
+  uint32_t members;
+  // How many more counts may be large, and the power of two that they lie near.
+  uint8_t large_counts;
+  uint8_t large_count_log2;
+};
+
 Swarm DrawSwarm(const Target& target, Features features, Random& random);
+// Those that the target can use on this runtime, its guests included.
+std::vector<Op> OperationsOf(const Target& target, Features features);
+Spotlight DrawSpotlight(std::span<const Op> operations, Random& random);
 
 }  // namespace objcfuzz

@@ -46,7 +46,8 @@ inline constexpr uint32_t kQualifiers = (1U << 7) - 1;
 inline constexpr uint32_t kAnonymous = 1U << 7;
 inline constexpr uint32_t kBitField = 1U << 8;  // starts with `unsigned : 3`
 inline constexpr uint32_t kNamedMembers = 1U << 9;
-inline constexpr uint32_t kGnuForm = 1U << 10;  // of its bit-field, even in Apple's profile
+inline constexpr uint32_t kGnuForm = 1U << 10;    // of its bit-field, even in Apple's profile
+inline constexpr uint32_t kWideField = 1U << 11;  // the bit-field has 17 bits
 }  // namespace trait
 
 // The same on a signature, in the order of kSignatureTraits.
@@ -64,10 +65,12 @@ inline constexpr Word kScalarWords[] = {
     OBJCFUZZ_SCALARS(X)
 #undef X
 };
-inline constexpr Word kTypeTraits[] = {
-    {"const", 5},    {"in", 1},     {"inout", 1},      {"out", 1},        {"bycopy", 1},
-    {"byref", 1},    {"oneway", 1}, {"anonymous", 25}, {"bit_field", 15}, {"named_members", 10},
-    {"gnu_form", 10}};
+inline constexpr Word kTypeTraits[] = {{"const", 5},      {"in", 1},
+                                       {"inout", 1},      {"out", 1},
+                                       {"bycopy", 1},     {"byref", 1},
+                                       {"oneway", 1},     {"anonymous", 25},
+                                       {"bit_field", 15}, {"named_members", 10},
+                                       {"gnu_form", 10},  {"wide_field", 30}};
 inline constexpr Word kSignatureTraits[] = {{"returns_void", 30},
                                             {"no_offsets", 25},
                                             {"signed_offsets", 15, Feature::kAppleProfile},

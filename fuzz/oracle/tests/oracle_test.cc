@@ -244,6 +244,7 @@ TEST(Types, FollowTheCompiler) {
   struct Mixed { char c; double d[3]; short s; };
   union Odd { char c[5]; int i; };
   struct Nested { char c; Odd odd; void* p; long double d; };
+  struct WideBits { unsigned bits : 17; short s; };
   struct Bits { unsigned bits : 3; char c; };
   // clang-format on
   ExpectType<Mixed>("struct { scalar char; array 3 { scalar double }; scalar short }",
@@ -252,6 +253,7 @@ TEST(Types, FollowTheCompiler) {
       "struct { scalar char; union anonymous { array 5 { scalar char }; scalar int }\n"
       "pointer { struct {} }; scalar long_double }",
       "{Tag=c(?=[5c]i)^{Tag}D}");
+  ExpectType<WideBits>("struct bit_field wide_field { scalar short }", "{Tag=b0I17s}");
   ExpectType<Bits>("struct bit_field { scalar char }", "{Tag=b0I3c}");
   ExpectType<const char*>("pointer const in { scalar char }", "nr*");
   ExpectType<void* [2]>("array 2 { scalar typed_block out }", "[2@?]");

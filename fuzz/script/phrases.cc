@@ -1,0 +1,69 @@
+// Runs of steps that belong together, and that single draws would seldom line up.
+#include <algorithm>
+
+#include "script/generator.h"
+#include "script/members.h"
+
+namespace objcfuzz {
+namespace {
+
+constexpr int kStoreDraws = 12;
+
+// A step that may put its value somewhere in its target.
+bool IsStore(Op op) { return op == Op::kSet || op == Op::kSetProperty || op == Op::kStoreStrong; }
+
+}  // namespace
+
+// Mostly a line of descent, since what a class passes down may show only some levels below.
+void Generator::AppendFamily(Script& out) {
+  for (uint32_t left = random_->Between(1, 4); left > 0; --left) {
+    Step step = DrawStep(random_->Percent(75) ? Op::kClass : Op::kDynamicClass, 0);
+    if (!classes_.empty() && random_->Percent(80)) {
+      step.value = classes_.back();
+      step.members &= ~member::kCustomCounting;
+    }
+    Add(step, out);
+  }
+}
+
+// Sets a hook up to run in the middle of a call, and has its block touch what that call touches.
+bool Generator::AppendReentry(Op op, Script& out) {
+  const bool on_class = op == Op::kOnInitialize || op == Op::kOnResolve;
+  const bool on_death = op == Op::kOnDealloc || op == Op::kOnDestruct;
+  if (!on_class && !on_death && op != Op::kOnCopy && op != Op::kOnRetain) return false;
+  Op trigger = Op::kSend;
+  for (int i = 0; !on_class && !IsStore(trigger); ++i) {
+    if (i == kStoreDraws) return false;
+    trigger = DrawOp(Block::kSteps);
+  }
+
+  Step call = DrawStep(trigger, 0);
+  Step hook = DrawStep(op, 0);
+  if (on_class) {
+    call.target = hook.target;
+  } else {
+    const Step made = DrawStep(Op::kNew, 0);
+    Add(made, out);
+    call.value = hook.target = made.target;
+  }
+  if (on_death) Add(call, out);
+  anchor_ = call;
+  Add(hook, out);
+  if (on_death) {
+    Add({.op = Op::kRelease, .target = hook.target}, out);
+    Append(out, 0, Block::kSteps);
+  } else {
+    Add(call, out);
+  }
+  anchor_.reset();
+  return true;
+}
+
+// A compiler may list a subclass before its superclass, and a category before its class.
+void Generator::ShuffleRecords(std::span<Step> records) {
+  for (size_t left = records.size(); left > 1; --left) {
+    std::swap(records[left - 1], records[random_->Below(left)]);
+  }
+}
+
+}  // namespace objcfuzz
