@@ -5,7 +5,6 @@
 #include <fstream>
 
 #include "execute/explain.h"
-#include "execute/triage.h"
 
 namespace objcfuzz {
 namespace {
@@ -30,26 +29,28 @@ void Save(const std::filesystem::path& path, const std::string& text) {
 
 }  // namespace
 
-std::string Laboratory::Judge(const Script& script, const Outcome& outcome, size_t first_step) {
+std::string Laboratory::Judge(const Script& script, const Outcome& outcome) {
+  if (outcome.failures.empty()) return {};
+  const Script history = settings_.history ? *settings_.history : Script();
   std::string found;
   for (const Failure& failure : outcome.failures) {
     auto known = investigated_.find(Signature(failure));
     if (known == investigated_.end()) {
       known =
-          investigated_.emplace(Signature(failure), Investigate(script, outcome, failure)).first;
+          investigated_
+              .emplace(Signature(failure), Investigate({failure, script, history, outcome.output}))
+              .first;
     }
-    if (failure.step >= first_step && !known->second.empty()) found = known->second;
+    if (!known->second.empty()) found = known->second;
   }
   return found;
 }
 
 // Only the smallest script shows whether a failure rests on Apple's behaviour.
-std::string Laboratory::Investigate(const Script& script, const Outcome& outcome,
-                                    const Failure& failure) {
+std::string Laboratory::Investigate(const Candidate& candidate) {
   const auto deadline = std::chrono::steady_clock::now() + kShrinkTime;
   const std::optional<Finding> finding =
-      Triage(executor_, {.failure = failure, .script = script, .output = outcome.output},
-             [&] { return std::chrono::steady_clock::now() > deadline; });
+      Triage(executor_, candidate, [&] { return std::chrono::steady_clock::now() > deadline; });
   if (!finding) return {};
   const Counterexample counterexample{
       .signature = Signature(finding->failure),

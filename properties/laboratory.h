@@ -7,7 +7,7 @@
 #include <set>
 #include <string>
 
-#include "execute/outcome.h"
+#include "execute/triage.h"
 
 namespace objcfuzz {
 
@@ -29,6 +29,8 @@ class Laboratory {
     std::string out;
     // What follows the file in the command that replays it.
     std::string replay_options;
+    // The executor's own record of what ran earlier in the same process, if it keeps one.
+    const Script* history = nullptr;
   };
 
   Laboratory(ScriptExecutor& executor, Settings settings, std::ostream& report)
@@ -36,9 +38,9 @@ class Laboratory {
 
   ScriptExecutor& executor() const { return executor_; }
 
-  // Records each failure of a run that has just been made. Returns the signature of one that is a
-  // finding and arose at or after `first_step`, or else nothing.
-  std::string Judge(const Script& script, const Outcome& outcome, size_t first_step = 0);
+  // Records each failure of a run that has just been made. Returns the signature of the last that
+  // is a finding, or else nothing.
+  std::string Judge(const Script& script, const Outcome& outcome);
   // Prints and saves it, once for each signature. Returns whether it counts as a finding.
   bool Record(const Counterexample& counterexample);
 
@@ -46,7 +48,7 @@ class Laboratory {
   size_t differences() const { return differences_.size(); }
 
  private:
-  std::string Investigate(const Script& script, const Outcome& outcome, const Failure& failure);
+  std::string Investigate(const Candidate& candidate);
 
   ScriptExecutor& executor_;
   Settings settings_;

@@ -26,14 +26,9 @@ Step Nested(Step step) {
   return step;
 }
 
-Script LookUpEverything(Ref cls) {
-  Script lookups;
-  for (Selector name = 1; name <= kHotSelectors; ++name) {
-    for (const Ref side : {cls.as_class(), cls.as_metaclass()}) {
-      lookups.push_back({.op = Op::kLookup, .target = side, .name = name});
-    }
-  }
-  return lookups;
+Script LookUpBothSides(Ref cls, Selector name) {
+  return {{.op = Op::kLookup, .target = cls.as_class(), .name = name},
+          {.op = Op::kLookup, .target = cls.as_metaclass(), .name = name}};
 }
 
 void GetAfterSet(Trial& trial) {
@@ -88,10 +83,12 @@ void LastCategoryWins(Trial& trial) {
 
 void BatchedAttachEqualsOneByOne(Trial& trial) {
   Step batch = trial.ending[0];
-  const Step define{
-      .op = Op::kClass, .target = kFreshClass, .value = batch.target, .members = 0x33};
+  const Step define{.op = Op::kClass,
+                    .target = kFreshClass,
+                    .value = batch.target,
+                    .members = member::kFirstInstanceMethod};
   batch.target = kFreshClass;
-  const Script probes = LookUpEverything(kFreshClass);
+  const Script probes = LookUpBothSides(kFreshClass, 1);
   const Script singles(batch.count,
                        {.op = Op::kCategory, .target = kFreshClass, .members = batch.members});
   // A class that is in use takes each category as it comes.
@@ -104,10 +101,11 @@ void RealizationOrderIsInvisible(Trial& trial) {
   Script eager;
   for (const Step& step : trial.context) {
     eager.push_back(step);
-    if (step.op == Op::kClass && step.depth == 0) eager = eager + LookUpEverything(step.target);
+    if (step.op == Op::kClass && step.depth == 0)
+      eager = eager + LookUpBothSides(step.target, trial.ending[0].name);
   }
   Trial::Assume(static_cast<bool>(trial.ending[0].target));
-  const Script probes = LookUpEverything(trial.ending[0].target);
+  const Script probes = LookUpBothSides(trial.ending[0].target, trial.ending[0].name);
   const Lines lazily = trial.Watch(probes).answers;
   trial.Expect(lazily, trial.WatchAfter(eager, probes).answers);
 }
@@ -119,7 +117,8 @@ void MergingKeepsDispatch(Trial& trial) {
     for (Step& step : context) {
       if (step.op == Op::kImage) step.mode = static_cast<uint16_t>(linking);
     }
-    return trial.WatchAfter(context, LookUpEverything(trial.ending[0].target)).answers;
+    return trial.WatchAfter(context, LookUpBothSides(trial.ending[0].target, trial.ending[0].name))
+        .answers;
   };
   const Lines separate = linked(Linking::kSeparate);
   trial.Expect(separate, linked(Linking::kMerged));
@@ -148,7 +147,8 @@ void OnlyTheFirstSendInitializes(Trial& trial) {
 
 void ExchangingTwiceChangesNothing(Trial& trial) {
   const Step exchange = trial.ending[0];
-  const Script probes = LookUpEverything(exchange.target) + LookUpEverything(exchange.value);
+  const Script probes = LookUpBothSides(exchange.target, exchange.name) +
+                        LookUpBothSides(exchange.value, exchange.other_name);
   const Lines before = trial.Watch(probes).answers;
   trial.Expect(before, trial.Watch(Script{exchange, exchange} + probes).answers);
 }

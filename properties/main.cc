@@ -151,7 +151,9 @@ int CheckProperties() {
   if (!Setting("FAMILY").empty()) options += " --family " + std::string(subject->family());
   Executor executor(*subject);
   Laboratory laboratory(
-      executor, {IsStrict(subject->family(), strict), Setting("OUT", "."), options}, std::cout);
+      executor,
+      {IsStrict(subject->family(), strict), Setting("OUT", "."), options, &executor.history()},
+      std::cout);
   Session session{subject->features(), laboratory, std::stoull(Setting("SEED", "1")),
                   std::stoi(Setting("CASES", std::to_string(kDefaultCases)))};
   for (const Target& target : Targets()) {

@@ -88,13 +88,21 @@ Events Trial::WatchAfter(const Script& other_context, const Script& steps) {
   script.push_back(kMarker);
   script.insert(script.end(), steps.begin(), steps.end());
   script.push_back(kMarker);
-  const Outcome outcome = laboratory_.executor().Run(
-      script, {.isolation = Isolation::kFresh, .details = true, .trace = true}, Names());
-  // A finding in the context is recorded too, but says nothing about the law.
-  const std::string finding =
-      shrinking_ ? "" : laboratory_.Judge(script, outcome, other_context.size());
-  if (!finding.empty() && outcome.fatal()) throw Ended{{Ruling::kFails, finding}};
-  Assume(!outcome.fatal());
+  const Outcome outcome =
+      laboratory_.executor().Run(script,
+                                 {.isolation = shrinking_ ? Isolation::kFresh : Isolation::kReused,
+                                  .details = true,
+                                  .trace = true},
+                                 Names());
+  const std::string finding = shrinking_ ? "" : laboratory_.Judge(script, outcome);
+  // A failure in the context or in the final sweep is recorded too, but says nothing about the law.
+  if (const Failure* fatal = outcome.fatal(); fatal && fatal->step < script.size()) {
+    Assume(fatal->step >= other_context.size() && !finding.empty());
+    throw Ended{{Ruling::kFails, finding}};
+  }
+  for (const Failure& failure : outcome.failures) {
+    (IsDifference(failure) ? saw_difference_ : saw_finding_) = true;
+  }
   for (size_t step = other_context.size(); step < script.size(); ++step) {
     Assume(outcome.ran[step] || script[step].op == Op::kPreempt);
   }
@@ -110,7 +118,8 @@ void Trial::Expect(const Lines& expected, const Lines& actual) {
     joined.insert(joined.end(), run.begin(), run.end());
   }
   throw Ended{{Ruling::kFails},
-              Counterexample{.explanation = PrintFacts(
+              Counterexample{.is_difference = saw_difference_ && !saw_finding_,
+                             .explanation = PrintFacts(
                                  {{"expected", Joined(expected)}, {"actual", Joined(actual)}}),
                              .script = PrintText(runs_.empty() ? context : joined, Names())}};
 }
@@ -129,14 +138,14 @@ Ruling TryLaw(const Law& law, const Script& script, Laboratory& laboratory) {
   counterexample.signature = "law: " + std::string(law.name);
   if (law.rule) {
     counterexample.signature.insert(0, std::string(InfoOf(*law.rule).id) + " ");
-    counterexample.is_difference = IsDifference({.rule = law.rule});
+    counterexample.is_difference |= IsDifference({.rule = law.rule});
   }
   return {laboratory.Record(counterexample) ? Ruling::kFails : Ruling::kDiffers,
           counterexample.signature};
 }
 
 Ruling TryModel(const Script& script, Laboratory& laboratory) {
-  const Outcome outcome = laboratory.executor().Run(script);
+  const Outcome outcome = laboratory.executor().Run(script, {.isolation = Isolation::kReused});
   std::string finding = laboratory.Judge(script, outcome);
   if (!finding.empty()) return {Ruling::kFails, std::move(finding)};
   return {outcome.operations > 0 ? Ruling::kHolds : Ruling::kDoesNotApply};

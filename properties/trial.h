@@ -63,6 +63,9 @@ class Trial {
   Laboratory& laboratory_;
   bool shrinking_;
   std::vector<Script> runs_;
+  // A law may break merely because a runtime departs from Apple's behaviour along the way.
+  bool saw_difference_ = false;
+  bool saw_finding_ = false;
 };
 
 struct Ruling {

@@ -49,7 +49,7 @@ Class ScratchClass::Register() const {
 bool Aborts(World& world, const std::function<void()>& call) {
   ExitingHost exiting;
   Host* const host = std::exchange(world.host, &exiting);
-  const pid_t child = vfork();
+  const pid_t child = vfork();  // NOLINT(bugprone-unsafe-functions)
   if (child == 0) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);  // It may hang, and then only its parent is killed.
     dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
