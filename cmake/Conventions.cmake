@@ -46,6 +46,9 @@ function(objcfuzz_bytes_fuzzer name)
   target_compile_options(${name} PRIVATE -O1 ${sanitizers})
   target_link_options(${name} PRIVATE ${sanitizers})
   set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  # The first source has the entry point, and clang-tidy needs a compile command for it.
+  list(GET arg_SOURCES 0 entry_point)
+  set_source_files_properties(${entry_point} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   # libFuzzer writes to its first folder, which must not be the seeds'.
   set(found ${CMAKE_CURRENT_BINARY_DIR}/${name}_corpus)
   file(MAKE_DIRECTORY ${found})
