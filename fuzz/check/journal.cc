@@ -7,6 +7,8 @@
 #include <cstdlib>
 #include <system_error>
 
+#include "oracle/answers.h"
+
 namespace objcfuzz {
 
 std::unique_ptr<Journal> Journal::Open() {
@@ -26,6 +28,13 @@ void Journal::Add(const JournalEntry& entry) {
 
 void Journal::AddReply(const Reply& reply) {
   for (const Item& item : reply.items) Add({.kind = JournalEntry::kItem, .item = item});
+  for (const Answer& answer :
+       reply.answers ? std::span(*reply.answers) : std::span<const Answer>()) {
+    JournalEntry entry{.kind = JournalEntry::kAnswer,
+                       .number = static_cast<uintptr_t>(answer.value)};
+    answer.question.copy(entry.question.data(), entry.question.size() - 1);
+    Add(entry);
+  }
   Add({.kind = JournalEntry::kReply,
        .ref = reply.ref,
        .number = reply.number,

@@ -2,6 +2,7 @@
 // it, even if the subject crashed.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -20,7 +21,8 @@ struct JournalEntry {
     kBuiltIn,
     kCall,
     kCallback,
-    kItem,  // of the next reply
+    kItem,  // of the next reply, as are answers
+    kAnswer,
     kReply,
     kCount,  // of the next object that the oracle asks about
     kScriptEnd,
@@ -35,6 +37,8 @@ struct JournalEntry {
   bool well_formed = true;
   ObjectFacts object_facts;
   ClassFacts class_facts;
+  // Null-terminated. Its answer is `number`.
+  std::array<char, 64> question{};
 };
 
 class Journal {

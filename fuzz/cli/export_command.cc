@@ -11,6 +11,7 @@
 #include "cli/strings.h"
 #include "cli/terminal.h"
 #include "cli/worker.h"
+#include "execute/elf_file.h"
 #include "export/export.h"
 #include "script/schedules.h"
 
@@ -75,6 +76,12 @@ void DescribeLibrary(const Runtime& runtime, ExportRequest& request) {
       library, [](char letter) { return letter == '\n' || letter == '\r'; }, '?');
   const size_t slash = library.rfind('/');
   request.link_words = ShellQuote(slash == std::string::npos ? "-l:" + library : library);
+  // A wrapper leaves most calls to the runtime that it links to.
+  if (std::ranges::any_of(ElfFile(runtime.library).NeededLibraries(), [](const std::string& name) {
+        return name.find("obj") != std::string::npos;
+      })) {
+    request.link_words.insert(0, "-Wl,--copy-dt-needed-entries ");
+  }
   if (library.find_first_of(" :") != std::string::npos && slash != std::string::npos) {
     request.link_words += " -Xlinker -rpath -Xlinker " + ShellQuote(library.substr(0, slash + 1));
   } else if (slash != std::string::npos) {

@@ -187,6 +187,11 @@ class ImageWriter {
       ivars += kTypes.at(ivar.types[0]) + " " + ivar.name + "; ";
     }
     program_.interfaces.push_back(line + (ivars.empty() ? "" : " { " + ivars + "}") + " @end");
+    if (cls.value && (cls.members & member::kDealloc)) {
+      // As in the harness, each dealloc frees the object itself.
+      program_.interfaces.emplace_back(
+          R"(#pragma clang diagnostic ignored "-Wobjc-missing-super-calls")");
+    }
     program_.compiled_classes.insert(NameOf(cls.target));
   }
 

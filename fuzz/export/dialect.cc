@@ -14,7 +14,7 @@ const Dialect& DialectOf(std::string_view family) {
        "_ARCCompliantRetainRelease",
        true},
       {"objfw", {"module", "objfw"}, "${CC:-clang} -fobjc-runtime=objfw", "_usesRuntimeRR"},
-      {"gcc", {"module", "gcc"}, "gcc -std=gnu11", "", true},
+      {"gcc", {"module", "gcc"}, "gcc -std=gnu11 -w", "", true},
   };
   for (const Dialect& dialect : kDialects) {
     if (dialect.is(family)) return dialect;

@@ -108,7 +108,8 @@ Lines TranslateEncoding(const ExportRequest& request, size_t step, size_t ordina
   Questions questions(passes && !may_split, std::move(own));
   if (is_layout) {
     const Type& type = types[ordinal];
-    AskLayout(questions, type, passes && (type.has_bit_field || type.extent != type.narrow_extent));
+    AskLayout(questions, type,
+              passes && (type.has_open_layout || type.extent != type.narrow_extent));
   } else {
     AskSignature(questions, MakeSignature(std::move(types), call.members),
                  (call.members & signature::kNullMethod) != 0, serial);

@@ -8,6 +8,7 @@
 
 #include "export/prelude.h"
 #include "export/program.h"
+#include "export/questions.h"
 #include "export/race.h"
 #include "export/statements.h"
 #include "oracle/stores.h"
@@ -106,7 +107,8 @@ class Assembler {
 
   static std::vector<std::string_view> PreludeFiles(const Program& program) {
     const Dialect& dialect = program.dialect;
-    std::vector<std::string_view> files = {"checks", "objects", "classes", "encodings"};
+    std::vector<std::string_view> files = {"checks",    "objects",   "classes",
+                                           "encodings", "questions", "nsobject"};
     files.insert(files.end(), dialect.prelude_files.begin(), dialect.prelude_files.end());
     if (program.request.serial) files.emplace_back("race");
     return files;
@@ -139,31 +141,37 @@ class Assembler {
       NoteVariable(each.target);
       NoteVariable(each.value);
       uses_protocols_ |= (each.members & member::kProtocols) != 0;
-      forwards_ |= (each.members & member::kCxx) != 0;
     }
-    if (call.op == Op::kSignature) NoteVariable(kRootClass);
-    record_count_ += calls.size() - 1 + statement.hooks.size();
+    if (IsOneOf(call.op, {Op::kSignature, Op::kAttributes, Op::kHookSet})) NoteVariable(kRootClass);
+    if (call.op == Op::kMustAbort) NoteVariable(kObjectClass);
+    if (statement.probes.empty() && AskingOf(program_.names, statement))
+      prelude_.Set(kEveryQuestion);
+    record_count_ +=
+        calls.size() - 1 + statement.hooks.size() + (call.op == Op::kObjectIvar ? 1 : 0);
     call_count_ += 1;
     const bool instantiates = IsOneOf(call.op, {Op::kNew, Op::kConstruct, Op::kSetClass});
     needs_compiled_classes_ |= call.op == Op::kImage || call.value == kObjectClass ||
+                               IsOneOf(call.op, {Op::kMustAbort, Op::kHookSet}) ||
                                call.target.is_class_or_metaclass() ||
                                (call.value.is_class_or_metaclass() && !instantiates);
-    uses_protocols_ |= IsOneOf(call.op, {Op::kAddProtocol, Op::kConforms});
-    forwards_ |= IsOneOf(call.op, {Op::kSend, Op::kSendSuper, Op::kLookup});
+    uses_protocols_ |=
+        IsOneOf(call.op, {Op::kAddProtocol, Op::kConforms, Op::kAskObject, Op::kProtocol});
+    sends_ |= call.op == Op::kSend;
     if (statement.watches_events || call.op == Op::kSetAborts) prelude_.Set("watched");
     if (call.op == Op::kCopyReturns) prelude_.Set("copy_returns");
     if (IsOneOf(call.op, {Op::kSetProperty, Op::kStoreStrong})) prelude_.Set("slots");
 
     Usage& usage = program_.usage;
     const bool weak = call.op >= Op::kWeakStore && call.op <= Op::kWeakDestroy;
-    const bool counts_target =
-        IsOneOf(call.op, {Op::kRetain, Op::kRelease, Op::kRetainRelease, Op::kAutorelease});
+    const bool counts_target = IsOneOf(
+        call.op, {Op::kRetain, Op::kRelease, Op::kRetainRelease, Op::kAutorelease, Op::kHandOver});
     const bool counts_value = weak || IsSetter(call.op) || call.op == Op::kSetAborts;
     usage.weak |= weak;
     usage.counts |= counts_target || counts_value;
     usage.counts_classes |= (counts_target && call.target.is_class_or_metaclass()) ||
                             (counts_value && call.value.is_class_or_metaclass());
-    usage.autoreleases |= weak || IsOneOf(call.op, {Op::kAutorelease, Op::kGet, Op::kGetProperty});
+    usage.autoreleases |=
+        weak || IsOneOf(call.op, {Op::kAutorelease, Op::kHandOver, Op::kGet, Op::kGetProperty});
     usage.copies |= CopiesValue(call) || call.op == Op::kSetAborts ||
                     recording_.symptoms.contains("unwanted copy");
     usage.kind_of |= call.op == Op::kKindOf;
@@ -187,10 +195,7 @@ class Assembler {
     Lines lines;
     const bool may_crash = Dies() || recording_.symptoms.contains("reference lost");
     if (may_crash) lines.emplace_back("expect_no_crash();");
-    const bool needs_forwarder = std::ranges::any_of(variables_, [](Ref ref) {
-      return ref.is_built_in() && (kBuiltInClasses[ref.index()].members & member::kCxx) != 0;
-    });
-    if (forwards_ || needs_forwarder) lines.emplace_back("set_forwarder();");
+    lines.emplace_back("set_forwarder();");
     if (program_.usage.weak && program_.dialect.is("libobjc2")) {
       lines.emplace_back("_objc_weak_load = (void *)load_unless_dying;");
     }
@@ -244,6 +249,7 @@ class Assembler {
     if (request_.form == ExportForm::kGoogleTest) prelude_.Set("gtest");
     if (!request_.sanitizer_flag.empty()) prelude_.Set("sanitizer");
     for (const std::string& symptom : recording_.symptoms) prelude_.Set(symptom);
+    for (const std::string& question : recording_.questions) prelude_.Set("asked " + question);
     if (recording_.symptoms.contains("message to a dead object")) prelude_.Set("watched");
 
     Lines code = Main().body;
@@ -351,6 +357,7 @@ class Assembler {
     Append(lines,
            {"typedef void (*IMP)(void);", "typedef unsigned char BOOL;", "#define nil ((id)0)",
             "#define Nil ((Class)0)", If("send_super", "struct objc_super;"),
+            If("methods_found", "struct method_description { SEL name; const char *types; };"),
             If("objc_msgSendSuper", "struct objc_super;"), If("gtest", R"(extern "C" {)")});
     Append(lines, prelude_.Prototypes());
     if (!request_.sanitizer_flag.empty() && !Leaks()) {
@@ -358,7 +365,7 @@ class Assembler {
           R"(const char *__asan_default_options(void) { return "detect_leaks=0"; })");
     }
     lines.push_back(If("gtest", "}"));
-    if (program_.is_objc() && forwards_) {
+    if (program_.is_objc() && sends_) {
       AddParagraph(lines, {"@protocol Messages"});
       for (Selector number = 1; number <= kHotSelectors; ++number) {
         lines.push_back("- (const char *)" + SelectorName(number) + ";");
@@ -377,7 +384,7 @@ class Assembler {
   size_t record_count_ = 0;
   size_t call_count_ = 0;
   bool uses_protocols_ = false;
-  bool forwards_ = false;
+  bool sends_ = false;
   bool needs_compiled_classes_ = false;
   Lines main_;
   std::vector<Function> hooks_;

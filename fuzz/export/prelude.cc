@@ -19,8 +19,9 @@ Lines LinesOfFile(std::string_view name) {
 std::string NameDefinedBy(const Lines& piece) {
   const std::string_view line =
       *std::ranges::find_if(piece, [](const std::string& each) { return !each.starts_with("//"); });
-  const bool is_second_word =
-      line.starts_with("#define ") || line.starts_with("struct ") || line.starts_with("enum ");
+  const bool is_second_word = line.starts_with("#define ") ||
+                              (line.starts_with("struct ") && !line.ends_with(");")) ||
+                              line.starts_with("enum ");
   if (is_second_word) return std::string(IdentifiersIn(line)[1]);
   return std::string(IdentifiersIn(line.substr(0, line.find_first_of("([=;"))).back());
 }
@@ -62,7 +63,10 @@ Lines Prelude::Filter(const Lines& lines) const {
         mark == std::string::npos ? "" : line.substr(mark + kConditionMark.size());
     const bool negated = condition.starts_with('!');
     condition.erase(0, negated ? 1 : 0);
-    const bool holds = flags_.contains(condition) || used_.contains(condition);
+    const bool holds =
+        condition.starts_with('?')
+            ? flags_.contains(kEveryQuestion) || flags_.contains("asked " + condition.substr(1))
+            : flags_.contains(condition) || used_.contains(condition);
     if (condition.empty() || holds != negated) kept.push_back(line.substr(0, mark));
   }
   return kept;

@@ -3,7 +3,8 @@
 // Empty lines divide a file into pieces, and each piece defines one name. A later file's piece
 // replaces an earlier one's. A line that ends in "//? CONDITION" stays only if the condition holds,
 // and one that ends in "//? !CONDITION" only if it does not. A condition is a flag, or the name of
-// a piece that the program uses.
+// a piece that the program uses. "?QUESTION" holds with the flag "asked QUESTION" or
+// kEveryQuestion.
 #pragma once
 
 #include <map>
@@ -15,6 +16,8 @@
 #include "export/code.h"
 
 namespace objcfuzz::exporting {
+
+inline constexpr const char* kEveryQuestion = "every question";
 
 class Prelude {
  public:

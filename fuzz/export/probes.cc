@@ -199,8 +199,22 @@ class Prober {
     }
   }
 
+  bool ExpectClassLists() {
+    for (const auto& [cls, record] : model_.classes) {
+      const auto expected =
+          static_cast<long>(record.stage == Stage::kRegistered ? scene_.reply->number : 0);
+      if (cls.kind() != Ref::kClass ||
+          std::ranges::count(scene_.reply->items, cls, &Item::cls) == expected)
+        continue;
+      const std::string name = Quote(Names::OfClass(cls, statement_.script));
+      Expect(std::to_string(expected), CallOf("number", {CallOf("times_in_class_lists", {name})}));
+    }
+    return true;
+  }
+
   bool CheckClass() {
     if (Is({"wrong superclass"})) return Expect("name_of(class_getSuperclass(" + Target() + "))");
+    if (Is({"wrong number of times listed"})) return ExpectClassLists();
     if (Is({"wrong side"})) return Expect("yes_no(class_isMetaClass(" + Target() + "))");
     if (Is({"wrong name"})) {
       return Expect(Names::OfClass(call_.target, statement_.script),
@@ -255,6 +269,8 @@ class Prober {
 
   bool CheckIvars() {
     if (Is({"wrong instance size", "instance size changed"})) {
+      // The oracle works the size out from the offsets, so it means nothing if they are wrong.
+      if (!statement_.probes.empty()) return true;
       return Expect("number(class_getInstanceSize(" + Target() + "))");
     }
     if (Is({"unsound layout"})) return ExpectSoundLayout();
@@ -318,7 +334,7 @@ class Prober {
     if (Is({"no forwarding"})) {
       const Ref cls = call_.op == Op::kLookup ? call_.target : scene_.frame->value;
       statement_.expected = Quote(ShowBody(model_, Resolve(model_, cls, call_.name).body()));
-    } else if (Is({"no clean abort", "wrong bytes"})) {
+    } else if (Is({"no clean abort", "no abort", "wrong bytes"})) {
       statement_.expected = Quote("yes");
     } else if (violation_.actual != violation_.symptom) {
       // Where the two are equal the oracle compared no values, and the prelude has the check.

@@ -5,6 +5,8 @@
 
 #include "export/encodings.h"
 #include "export/probes.h"
+#include "export/questions.h"
+#include "oracle/answers.h"
 #include "oracle/class_graph.h"
 #include "oracle/methods.h"
 #include "oracle/oracle.h"
@@ -73,6 +75,8 @@ class Replayer {
         return Observe(entry.callback);
       case JournalEntry::kItem:
         return items_.push_back(entry.item);
+      case JournalEntry::kAnswer:
+        return answers_.push_back({entry.question.data(), static_cast<int64_t>(entry.number)});
       case JournalEntry::kReply:
         return Finish(entry);
       case JournalEntry::kCount:
@@ -149,7 +153,12 @@ class Replayer {
     for (const Violation& violation : std::exchange(oracle_.verdict().violations, {})) {
       if (!Claim(violation, scene.frame ? scene.frame->call.op : Op{})) continue;
       if (open_.empty()) throw std::runtime_error("it fails while the harness forgets its classes");
-      CheckViolation(scene, violation, *open_.back().statement);
+      Statement& statement = *open_.back().statement;
+      if (const auto question = CheckAnswer(scene, violation, statement)) {
+        recording_.questions.insert(*question);
+      } else {
+        CheckViolation(scene, violation, statement);
+      }
       // Two entries of one list have the same name.
       if (scene.reply && violation.expected == violation.actual) {
         twins_.emplace(script_, static_cast<Body>(scene.reply->number));
@@ -173,8 +182,14 @@ class Replayer {
 
   void Finish(const JournalEntry& entry) {
     const std::vector<Item> items = std::exchange(items_, {});
-    const Reply reply{entry.ref, entry.number,        entry.well_formed,
-                      items,     &entry.object_facts, &entry.class_facts};
+    const std::vector<Answer> answers = std::exchange(answers_, {});
+    const Reply reply{.ref = entry.ref,
+                      .number = entry.number,
+                      .well_formed = entry.well_formed,
+                      .items = items,
+                      .object_facts = &entry.object_facts,
+                      .class_facts = &entry.class_facts,
+                      .answers = &answers};
     const Frame frame = model_.frames.back();
     oracle_.Finish(reply);
     const Scene scene = SceneAt(&frame, nullptr, &reply);
@@ -183,6 +198,8 @@ class Replayer {
     if (checks_everything_ && is_statement && frame.call.op != Op::kRetain) {
       Statement& statement = *open_.back().statement;
       CheckAgreedResult(scene, statement);
+      CheckAgreedAnswers(reply, statement);
+      for (const Answer& answer : answers) recording_.questions.emplace(answer.question);
       recording_.mentioned += statement.expected.value_or("");
     }
     if (frame.call.op == Op::kOnResolve)
@@ -242,6 +259,7 @@ class Replayer {
   std::vector<OpenCall> open_;
   std::vector<Callback> events_;
   std::vector<Item> items_;
+  std::vector<Answer> answers_;
   std::vector<Call> records_;
   std::set<Ref> awaited_;
   std::set<Ref> checked_deaths_;

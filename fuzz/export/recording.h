@@ -72,6 +72,8 @@ struct Recording {
   std::map<std::pair<int, Body>, MethodFacts> methods;
   // The symptoms to check. Each is a flag of the prelude.
   std::set<std::string> symptoms;
+  // Those whose answers are checked.
+  std::set<std::string> questions;
   // The texts of the checks, which say what methods have to be told apart.
   std::string mentioned;
   size_t most_events = 0;

@@ -6,6 +6,7 @@
 
 #include "export/definitions.h"
 #include "export/methods.h"
+#include "export/questions.h"
 #include "script/addresses.h"
 #include "script/modes.h"
 #include "script/operations.h"
@@ -38,6 +39,7 @@ class Translator {
         value_(program.names.Expression(call_.value)) {}
 
   Code Write() {
+    if (const auto asking = AskingOf(program_.names, statement_)) return {*asking};
     for (const auto area : {&Translator::Lifetime, &Translator::Storage, &Translator::Weak,
                             &Translator::Classes, &Translator::Methods, &Translator::Metadata}) {
       if (std::optional<Code> code = (this->*area)()) return *code;
@@ -80,6 +82,20 @@ class Translator {
     return code;
   }
 
+  Code HandOverObject() const {
+    switch (call_.mode_as<HandOver>()) {
+      case HandOver::kPooled:
+        return OnTarget("objc_retainAutorelease");
+      case HandOver::kRetained:
+        return {"loaded = objc_retainAutoreleasedReturnValue(objc_autoreleaseReturnValue(" +
+                    CallOf("objc_retain", {target_}) + "))",
+                {"objc_release(loaded);"}};
+      default:
+        return {CallOf("objc_unsafeClaimAutoreleasedReturnValue",
+                       {CallOf("objc_retainAutoreleaseReturnValue", {target_})})};
+    }
+  }
+
   std::optional<Code> Lifetime() {
     switch (call_.op) {
       case Op::kNew:
@@ -97,6 +113,8 @@ class Translator {
         return Code{CallOf("objc_retain", {target_}), {Do("objc_release", {target_})}};
       case Op::kAutorelease:
         return OnTarget("objc_autorelease");
+      case Op::kHandOver:
+        return HandOverObject();
       case Op::kDispose:
         return Dispose();
       case Op::kPoolPush:
@@ -145,9 +163,12 @@ class Translator {
     const std::string atomic = Flag(call_.mode_as<Atomicity>() == Atomicity::kAtomic);
     switch (call_.op) {
       case Op::kSet:
-      case Op::kSetAborts:
-        return Code{CallOf(call_.op == Op::kSet ? "objc_setAssociatedObject" : "aborts",
-                           {target_, KeyOf(call_.name), value_, kPolicyNames[call_.mode]})};
+      case Op::kSetAborts: {
+        const std::string set =
+            CallOf("objc_setAssociatedObject",
+                   {target_, KeyOf(call_.name), value_, kPolicyNames[call_.mode]});
+        return Code{call_.op == Op::kSet ? set : CallOf("aborts", {set})};
+      }
       case Op::kGet:
         return Code{CallOf("objc_getAssociatedObject", {target_, KeyOf(call_.name)})};
       case Op::kRemoveAll:
@@ -396,8 +417,8 @@ std::string Arm(const Program& program, const Hook& hook) {
 
 Result ResultOf(Op op) {
   const auto is = [op](std::initializer_list<Op> ops) { return std::ranges::count(ops, op) != 0; };
-  if (is({Op::kRetain, Op::kSetClass, Op::kGet, Op::kGetProperty, Op::kWeakStore, Op::kWeakLoad,
-          Op::kSetSuperclass, Op::kFindClass, Op::kGraph, Op::kFindIvar})) {
+  if (is({Op::kRetain, Op::kHandOver, Op::kSetClass, Op::kGet, Op::kGetProperty, Op::kWeakStore,
+          Op::kWeakLoad, Op::kSetSuperclass, Op::kFindClass, Op::kGraph, Op::kFindIvar})) {
     return Result::kObject;
   }
   if (is({Op::kAllocateClass, Op::kDynamicClass, Op::kDuplicateClass, Op::kKindOf, Op::kAddMethod,
@@ -408,7 +429,7 @@ Result ResultOf(Op op) {
           Op::kFindClassMethod})) {
     return Result::kFunction;
   }
-  if (is({Op::kSetAborts, Op::kCopyStruct})) return Result::kSoundness;
+  if (is({Op::kSetAborts, Op::kMustAbort, Op::kCopyStruct})) return Result::kSoundness;
   if (is({Op::kSyncEnter, Op::kSyncExit})) return Result::kStatus;
   if (is({Op::kSend, Op::kSendSuper})) return Result::kAnswer;
   return op == Op::kFindProperty ? Result::kProperty : Result::kNone;
