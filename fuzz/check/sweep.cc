@@ -55,6 +55,11 @@ void Interpreter::Empty(Ref owner) {
       // The owner's class may have come to forbid sets; remove-all then does most of the work.
       if (entry.present) SweepStep({.op = Op::kSet, .target = owner, .name = key});
       if (entry.present) SweepStep({.op = Op::kRemoveAll, .target = owner});
+      if (!entry.present || !owner.is_instance()) continue;
+      // A system entry is left, which only a class that allows sets can remove.
+      const Ref plain = model_.objects.at(owner).custom_counting ? kCustomClass : kRootClass;
+      SweepStep({.op = Op::kSetClass, .target = owner, .value = plain});
+      SweepStep({.op = Op::kSet, .target = owner, .name = key});
     }
   }
   for (uint16_t slot = 1; owner.is_instance() && slot <= kSlots; ++slot) {
