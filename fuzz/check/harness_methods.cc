@@ -128,9 +128,10 @@ void Load(Id self, Body body) {
 bool Resolve(Id self, Sel missing, bool of_class_method) {
   const Selector number = world->NumberOf(missing);
   const Ref cls = world->Identify(self);
-  if (number == 0 || !cls.is_class_or_metaclass()) return false;
+  if (number == 0) return false;
   Report(Callback::kResolve, cls, 0, number);
-  if (!world->host->Fire(Op::kOnResolve, cls.as_class())) return false;
+  if (!cls.is_class_or_metaclass() || !world->host->Fire(Op::kOnResolve, cls.as_class()))
+    return false;
   return world->host->Implements(
       of_class_method ? world->Identify(world->api.object_getClass(self)) : cls, number);
 }

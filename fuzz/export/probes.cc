@@ -29,6 +29,8 @@ std::string MessageOf(const Callback& callback) {
       return "load";
     case Callback::kInitialize:
       return "initialize";
+    case Callback::kResolve:
+      return "resolve";
     default:
       return "";
   }

@@ -364,6 +364,8 @@ std::string ShowBody(const Model& model, Body body) {
 }
 
 void OnResolve(Model& model, const Callback& callback) {
+  model.verdict.Require(Rule::kClass17, kRecoverable, callback.object != kUnknownPointer,
+                        "resolver sent to what is no class", "a class as the receiver");
   if (model.frames.empty()) return;
   Frame& frame = model.frames.back();
   frame.asked_resolver |= callback.detail == frame.call.name;
