@@ -294,6 +294,8 @@ class Assembler {
     std::string flag = request_.sanitizer_flag.empty() ? "" : " -g " + request_.sanitizer_flag;
     // Only the runtime's accesses are of interest, not the program's own bookkeeping.
     if (RacesUnderThreadSanitizer()) flag += " -mllvm -tsan-instrument-memory-accesses=0";
+    // A method is called through whatever type its selector suggests.
+    if (!request_.sanitizer_flag.empty()) flag += " -fno-sanitize=function";
     if (request_.serial) flag += " -D_GNU_SOURCE -pthread";
     const std::string link = " -o repro " + request_.link_words;
     Lines commands;

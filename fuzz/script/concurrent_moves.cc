@@ -58,7 +58,7 @@ void ConcurrentMoves::Start(Random& random) {
   operations_.clear();
   drawn_.clear();
   held_values_.assign(std::begin(kValues), std::end(kValues));
-  has_classes_ = has_weak_variables_ = false;
+  has_classes_ = has_unrelated_class_ = has_weak_variables_ = false;
   names_ = random.Pick(std::array<uint32_t, 6>{1, 1, 1, 2, 2, kHotKeys});
   owners_ = random.Percent(70) ? 1 : 2;
 }
@@ -82,6 +82,7 @@ void ConcurrentMoves::AdoptThemes(const Script& script) {
   }
   if (operations_.empty() || random_->Percent(30)) DrawThemes();
   has_classes_ = Has(script, kClass);
+  has_unrelated_class_ = std::ranges::count(script, kUnrelated, &Step::target) != 0;
 }
 
 void ConcurrentMoves::Append(Script& steps, const Step& step) const {
@@ -96,7 +97,8 @@ void ConcurrentMoves::AppendClasses(Script& script) {
   define(kBase, random_->Percent(80) ? kRootClass : kCustomClass,
          random_->Percent(60) ? kTwoMethodsEachSide : 0);
   define(kDerived, kBase, 0);
-  if (random_->Percent(30)) define(kUnrelated, kRootClass, 0);
+  has_unrelated_class_ = random_->Percent(25);
+  if (has_unrelated_class_) define(kUnrelated, kRootClass, 0);
   if (!random_->Percent(30)) return;
   script.push_back({.op = kOnInitialize, .target = kBase});
   drawn_.push_back({.op = kSend, .target = random_->Percent(60) ? kDerived : kBase, .name = 1});
@@ -181,7 +183,7 @@ uint32_t ConcurrentMoves::DrawOperand(const Operand& operand, const Step& step) 
 }
 
 Ref ConcurrentMoves::DrawClass() {
-  if (random_->Percent(8)) return kUnrelated;
+  if (has_unrelated_class_ && random_->Percent(35)) return kUnrelated;
   return random_->Percent(50) ? kBase : kDerived;
 }
 

@@ -47,6 +47,7 @@ class ConcurrentMoves {
   std::vector<Step> drawn_;
   std::vector<Ref> held_values_;
   bool has_classes_ = false;
+  bool has_unrelated_class_ = false;
   bool has_weak_variables_ = false;
   uint32_t names_ = 1;
   uint32_t owners_ = 1;
