@@ -10,8 +10,8 @@ endforeach()
 file(CONFIGURE OUTPUT prelude_files.inc CONTENT "@prelude_entries@" @ONLY)
 
 add_library(objcfuzz_export STATIC
-  code.cc definitions.cc dialect.cc encodings.cc export.cc methods.cc names.cc prelude.cc probes.cc
-  questions.cc race.cc recording.cc statements.cc)
+  calls.cc code.cc definitions.cc dialect.cc encodings.cc export.cc methods.cc names.cc prelude.cc
+  probes.cc questions.cc race.cc recording.cc statements.cc)
 target_include_directories(objcfuzz_export PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(objcfuzz_export PUBLIC objcfuzz_execute)
 # It joins a few strings, which takes less time than optimising it would.

@@ -165,7 +165,7 @@ Lines FoldIntoLoops(const Lines& lines) {
 std::vector<std::string_view> IdentifiersIn(std::string_view line) {
   std::vector<std::string_view> identifiers;
   for (const std::string_view token : Tokens(line)) {
-    const std::string_view before(line.data(), token.data());
+    const std::string_view before = line.substr(0, token.begin() - line.begin());
     if (IsWordLetter(token[0]) && !before.ends_with('.') && !before.ends_with("->")) {
       identifiers.push_back(token);
     }

@@ -149,10 +149,10 @@ class ImageWriter {
     }
     const std::string instance = "record_of(" + variable + ")->";
     const std::string meta = "meta_of(" + variable + ")->";
-    for (auto category = categories_.rbegin(); category != categories_.rend(); ++category) {
-      if (IsMerged(*category) && category->target == cls.target) {
-        WriteMembers(*category, instance, meta);
-      }
+    const std::vector<Call> latest_first(categories_.rbegin(), categories_.rend());
+    for (const Call& category : latest_first) {
+      if (IsMerged(category) && category.target == cls.target)
+        WriteMembers(category, instance, meta);
     }
     WriteMembers(cls, instance, meta);
     if (!program_.dialect.is("objcref")) return;

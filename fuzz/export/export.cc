@@ -66,8 +66,9 @@ class Assembler {
     AddParagraph(lines, prelude_.Helpers());
     AddParagraph(lines, Print(program_.functions));
     AddImplementations(lines, 0);
-    for (auto hook = hooks_.rbegin(); hook != hooks_.rend(); ++hook)
-      AddParagraph(lines, Print({*hook}));
+    // A hook arms only those that come after it.
+    for (size_t left = hooks_.size(); left > 0; --left)
+      AddParagraph(lines, Print({hooks_[left - 1]}));
     AddParagraph(lines, Print({Main()}));
     if (program_.images.size() > 1) AddParagraph(lines, {"#endif"});
     return Joined(lines, "\n") + "\n";

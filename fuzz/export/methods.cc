@@ -222,7 +222,7 @@ std::string MethodHeading(const MethodCode& method) {
     return "(" + std::string(text.substr(0, text.find_last_not_of(' ') + 1)) + ")";
   };
   const Signature& signature = method.signature;
-  const std::string heading =
+  std::string heading =
       (method.is_class_method ? "+ " : "- ") + type(signature.result) + method.name;
   if (signature.argument.empty()) return heading;
   return heading + type(signature.argument_type) + std::string(signature.argument);

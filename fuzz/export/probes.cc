@@ -256,9 +256,10 @@ class Prober {
     std::string limit = "(long)class_getInstanceSize(" + Target() + ")";
     for (Ref cls = call_.target; cls; cls = model_.classes.at(cls).superclass) {
       const auto& ivars = model_.classes.at(cls).ivars;
-      for (auto ivar = ivars.rbegin(); ivar != ivars.rend(); ++ivar) {
-        const IvarShape& shape = kIvarShapes[ivar->shape];
-        const std::string offset = OffsetOf(cls, ivar->name);
+      for (size_t left = ivars.size(); left > 0; --left) {
+        const IvarRecord& ivar = ivars[left - 1];
+        const IvarShape& shape = kIvarShapes[ivar.shape];
+        const std::string offset = OffsetOf(cls, ivar.name);
         const std::string alignment = std::to_string(1 << shape.alignment_log2);
         Expect("0", CallOf("number", {Joined(Lines{offset, alignment}, " % ")}));
         const Lines fits = {offset, "+", std::to_string(shape.size), "<=", limit};

@@ -27,6 +27,6 @@ struct Scene {
 // These add to `statement`, the innermost one that is running or else the last that ran.
 void CheckViolation(const Scene& scene, const Violation& violation, Statement& statement);
 void CheckAgreedResult(const Scene& scene, Statement& statement);
-void CheckCount(const Scene& scene, Ref object, Statement& statement);
+void CheckCount(const Scene& scene, Ref ref, Statement& statement);
 
 }  // namespace objcfuzz::exporting
