@@ -19,9 +19,22 @@ set(OBJCFUZZ_BIN_DIR ${PROJECT_BINARY_DIR}/bin)
 set(OBJCFUZZ_LIB_DIR ${PROJECT_BINARY_DIR}/lib)
 set(OBJCFUZZ_PRIVATE_DIR ${OBJCFUZZ_LIB_DIR}/objcfuzz)
 
+# Parsing the standard headers is most of the work of compiling a small file. A compiler cache, which
+# cannot see through precompiled headers, saves more than they do.
+if(CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_DISABLE_PRECOMPILE_HEADERS ON)
+endif()
+set(OBJCFUZZ_COMMON_HEADERS <algorithm> <array> <atomic> <chrono> <functional> <map> <memory>
+    <optional> <set> <span> <stdexcept> <string> <vector>)
+
 if(OBJCFUZZ_TESTS)
   enable_testing()
   find_package(GTest REQUIRED)
+  file(CONFIGURE OUTPUT CMakeFiles/no_tests.cc CONTENT "")
+  add_executable(objcfuzz_test_headers ${PROJECT_BINARY_DIR}/CMakeFiles/no_tests.cc)
+  target_link_libraries(objcfuzz_test_headers PRIVATE GTest::gmock_main)
+  target_compile_options(objcfuzz_test_headers PRIVATE -O0)
+  target_precompile_headers(objcfuzz_test_headers PRIVATE <gmock/gmock.h> ${OBJCFUZZ_COMMON_HEADERS})
 endif()
 
 # objcfuzz_gtest(<name> SOURCES <file>... [LIBRARIES <target>...])
@@ -34,6 +47,7 @@ function(objcfuzz_gtest name)
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock_main)
   # Optimising test bodies takes longer than running them.
   target_compile_options(${name} PRIVATE -O0)
+  target_precompile_headers(${name} REUSE_FROM objcfuzz_test_headers)
   add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
 endfunction()
 

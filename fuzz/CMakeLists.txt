@@ -16,3 +16,8 @@ endif()
 if(OBJCFUZZ_TESTS)
   add_subdirectory(check/concurrent/tests)
 endif()
+
+target_precompile_headers(objcfuzz_script PRIVATE ${OBJCFUZZ_COMMON_HEADERS})
+foreach(library oracle subject check execute session)
+  target_precompile_headers(objcfuzz_${library} REUSE_FROM objcfuzz_script)
+endforeach()

@@ -17,7 +17,9 @@ target_link_libraries(objcfuzz_cli
   PRIVATE Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
 # The supervisor mostly waits, so only the loops over counters and bytes repay optimising.
 target_compile_options(objcfuzz_cli PRIVATE -O0)
-set_source_files_properties(fleet.cc strings.cc PROPERTIES COMPILE_OPTIONS -O2)
+target_precompile_headers(objcfuzz_cli PRIVATE ${OBJCFUZZ_COMMON_HEADERS} <fmt/format.h>)
+set_source_files_properties(fleet.cc strings.cc PROPERTIES COMPILE_OPTIONS -O2
+                            SKIP_PRECOMPILE_HEADERS ON)
 
 add_executable(objcfuzz main.cc)
 target_link_libraries(objcfuzz PRIVATE objcfuzz_cli)

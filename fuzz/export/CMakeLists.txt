@@ -16,6 +16,7 @@ target_include_directories(objcfuzz_export PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(objcfuzz_export PUBLIC objcfuzz_execute)
 # It joins a few strings, which takes less time than optimising it would.
 target_compile_options(objcfuzz_export PRIVATE -O0)
+target_precompile_headers(objcfuzz_export PRIVATE ${OBJCFUZZ_COMMON_HEADERS})
 
 if(OBJCFUZZ_TESTS)
   add_subdirectory(tests)

@@ -20,6 +20,7 @@ add_executable(objcfuzz-mutants tool/faults.cc tool/main.cc tool/mechanical.cc t
 target_link_libraries(objcfuzz-mutants
                       PRIVATE objcfuzz_cli CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_options(objcfuzz-mutants PRIVATE -O0)
+target_precompile_headers(objcfuzz-mutants PRIVATE ${OBJCFUZZ_COMMON_HEADERS} <fmt/format.h>)
 target_compile_definitions(objcfuzz-mutants PRIVATE
   SOURCE_ROOT="${PROJECT_SOURCE_DIR}" WORK_FOLDER="${CMAKE_CURRENT_BINARY_DIR}"
   COMPILER="${CMAKE_CXX_COMPILER}" OBJCFUZZ="$<TARGET_FILE:objcfuzz>")
