@@ -169,8 +169,9 @@ constexpr Caller kCallers[] = {
     {Op::kRelease, OnTarget<&Api::objc_release>},
     {Op::kRetainRelease,
      [](const Invocation& it) {
-       it.api.objc_retain(it.target);
-       return OnTarget<&Api::objc_release>(it);
+       const Reply reply = it.Returned(it.api.objc_retain(it.target));
+       it.api.objc_release(it.target);
+       return reply;
      }},
     {Op::kAutorelease, OnTarget<&Api::objc_autorelease>},
     {Op::kDispose, Dispose},

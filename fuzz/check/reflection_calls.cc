@@ -82,6 +82,12 @@ Reply Selectors(const Invocation& it) {
   Questions questions(it);
   questions.Note("sel_registerName",
                  it.api.sel_isEqual(first, it.api.sel_registerName(other.c_str())));
+  // Perhaps for the first time, and from a buffer that does not last.
+  const std::string name = other + ":";
+  std::string buffer = name;
+  Sel registered = it.api.sel_registerName(buffer.c_str());
+  buffer.front() = '?';
+  questions.Note("the name is copied", Equal(it.api.sel_getName(registered), name));
   if (it.api.sel_getUid) {
     questions.Note("sel_getUid", it.api.sel_isEqual(first, it.api.sel_getUid(other.c_str())));
   }

@@ -24,7 +24,7 @@ target_precompile_headers(objcfuzz-mutants PRIVATE ${OBJCFUZZ_COMMON_HEADERS} <f
 target_compile_definitions(objcfuzz-mutants PRIVATE
   SOURCE_ROOT="${PROJECT_SOURCE_DIR}" WORK_FOLDER="${CMAKE_CURRENT_BINARY_DIR}"
   COMPILER="${CMAKE_CXX_COMPILER}" OBJCFUZZ="$<TARGET_FILE:objcfuzz>")
-add_dependencies(objcfuzz-mutants objcfuzz)
+add_dependencies(objcfuzz-mutants objcfuzz objcfuzz_properties)
 
 if(OBJCFUZZ_TESTS)
   add_test(NAME mutants_apply COMMAND objcfuzz-mutants --apply-only)

@@ -203,7 +203,11 @@ constexpr Semantics kSemantics[] = {
      [](Model& model, Frame& frame) { BeginCountChange(model, frame, -1, Rule::kLife02); },
      nullptr},
     {Op::kRetainRelease, RefuseRetainRelease,
-     [](Model& model, Frame& frame) { BeginCountChange(model, frame, 0, Rule::kLife02); }, nullptr},
+     [](Model& model, Frame& frame) { BeginCountChange(model, frame, 0, Rule::kLife02); },
+     [](Model& model, Frame& frame, const Reply& reply) {
+       model.verdict.Expect(Rule::kLife06, kFatal, "retain returned something else",
+                            frame.call.target, reply.ref);
+     }},
     {Op::kDispose, RefuseDispose, BeginDispose, FinishDispose},
     {Op::kSetClass, RefuseSetClass, BeginSetClass, FinishSetClass},
     {Op::kSyncEnter, RefuseSync, nullptr, FinishSync},

@@ -51,6 +51,7 @@ void FinishNames(Model& model, Frame& frame, const Reply& reply) {
 
 void FinishSelectors(Model& model, Frame& frame, const Reply& reply) {
   AnswerSheet sheet(model, reply);
+  sheet.Expect(Rule::kClass05, "the name is copied", true);
   for (const char* question : {"sel_registerName", "sel_getUid"}) {
     sheet.Expect(Rule::kClass05, question, frame.call.name == frame.call.other_name);
   }

@@ -52,6 +52,7 @@ class Generator {
   void AppendFamily(Script& out);
   // False, with nothing added, if the operation is no hook or nothing here could set it off.
   bool AppendReentry(Op op, Script& out);
+  void AppendDeathInPool(Op hook_op, Script& out);
   void ShuffleRecords(std::span<Step> records);
   void AppendType(Script& out, uint8_t depth, bool is_pointee);
   Op DrawOp(Block block);

@@ -9,8 +9,10 @@ namespace {
 
 constexpr int kStoreDraws = 12;
 
-// A step that may put its value somewhere in its target.
-bool IsStore(Op op) { return op == Op::kSet || op == Op::kSetProperty || op == Op::kStoreStrong; }
+// A step that puts its value somewhere.
+bool IsStore(Op op) {
+  return op == Op::kSet || op == Op::kSetProperty || op == Op::kStoreStrong || op == Op::kWeakStore;
+}
 
 }  // namespace
 
@@ -31,6 +33,10 @@ bool Generator::AppendReentry(Op op, Script& out) {
   const bool on_class = op == Op::kOnInitialize || op == Op::kOnResolve;
   const bool on_death = op == Op::kOnDealloc || op == Op::kOnDestruct;
   if (!on_class && !on_death && op != Op::kOnCopy && op != Op::kOnRetain) return false;
+  if (on_death && random_->Percent(20)) {
+    AppendDeathInPool(op, out);
+    return true;
+  }
   Op trigger = Op::kSend;
   for (int i = 0; !on_class && !IsStore(trigger); ++i) {
     if (i == kStoreDraws) return false;
@@ -40,7 +46,8 @@ bool Generator::AppendReentry(Op op, Script& out) {
   Step call = DrawStep(trigger, 0);
   Step hook = DrawStep(op, 0);
   if (on_class) {
-    call.target = hook.target;
+    // The newest class is often an heir, whose first message sets off its ancestors' hooks too.
+    call.target = random_->Percent(50) ? hook.target : classes_.back();
   } else {
     const Step made = DrawStep(Op::kNew, 0);
     Add(made, out);
@@ -57,6 +64,19 @@ bool Generator::AppendReentry(Op op, Script& out) {
   }
   anchor_.reset();
   return true;
+}
+
+void Generator::AppendDeathInPool(Op hook_op, Script& out) {
+  const Step made = DrawStep(Op::kNew, 0);
+  Step hook = DrawStep(hook_op, 0);
+  hook.target = made.target;
+  Add(made, out);
+  Add({.op = Op::kPoolPush}, out);
+  Add({.op = Op::kAutorelease, .target = made.target}, out);
+  anchor_ = Step{.op = Op::kAutoreleaseMany};
+  Add(hook, out);
+  anchor_.reset();
+  Add({.op = Op::kPoolPop, .count = 1}, out);
 }
 
 // A compiler may list a subclass before its superclass, and a category before its class.
