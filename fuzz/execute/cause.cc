@@ -216,19 +216,6 @@ std::optional<Rule> DepartureOf(const Failure& failure) {
   return rule == Rule::kCat04 || rule == Rule::kCat23 ? Rule::kCat03 : rule;
 }
 
-// Whatever a hook does relies on one of these, so that link says little about the cause.
-bool ReliesOnlyOnItsHook(const Failure& failure) {
-  return failure.relies_on != failure.rule &&
-         (failure.relies_on == Rule::kLoad08 || failure.relies_on == Rule::kClass17);
-}
-
-bool ExplainsDifference(const Failure& simpler, const Failure& other) {
-  if (!IsDifference(other) || DepartureOf(simpler) != DepartureOf(other)) return false;
-  const bool is_consequence = (simpler.relies_on || other.relies_on) &&
-                              !ReliesOnlyOnItsHook(simpler) && !ReliesOnlyOnItsHook(other);
-  return is_consequence || (HaveOneAspect(simpler, other) && HaveOneManner(simpler, other));
-}
-
 bool Needs(const Failure& failure, std::string_view ingredient) {
   return std::ranges::find(failure.ingredients, ingredient) != failure.ingredients.end();
 }
@@ -249,6 +236,24 @@ bool IsSpecific(const Failure& failure) {
   if (Needs(failure, kUnmessagedClass) && !Needs(failure, kThreads) && all.size() > 1) return true;
   return std::ranges::any_of(
       all, [](std::string_view each) { return !IsCommonplace(each) && !IsBroad(each); });
+}
+
+// Whatever a hook does relies on one of these, so that link says little about the cause.
+bool ReliesOnlyOnItsHook(const Failure& failure) {
+  return failure.relies_on != failure.rule &&
+         (failure.relies_on == Rule::kLoad08 || failure.relies_on == Rule::kClass17);
+}
+
+bool ExplainsDifference(const Failure& simpler, const Failure& other) {
+  if (!IsDifference(other)) return false;
+  if (DepartureOf(simpler) != DepartureOf(other)) {
+    // A failure names only the last rule that its script relied on.
+    return simpler.relies_on && other.relies_on && IsSpecific(simpler) &&
+           NeedsAllOf(other, simpler) && HaveOneAspect(simpler, other);
+  }
+  const bool is_consequence = (simpler.relies_on || other.relies_on) &&
+                              !ReliesOnlyOnItsHook(simpler) && !ReliesOnlyOnItsHook(other);
+  return is_consequence || (HaveOneAspect(simpler, other) && HaveOneManner(simpler, other));
 }
 
 size_t CountTelling(const Failure& failure) {
@@ -287,7 +292,8 @@ bool Explains(const Failure& simpler, const Failure& other) {
   if (Needs(simpler, kThreads) && simpler.ingredients == other.ingredients) return true;
   if (!HaveOneManner(simpler, other)) return false;
   // A memory error often needs unrelated steps, just to shape the heap.
-  return IsDeath(simpler) || CountTelling(simpler) == CountTelling(other);
+  if (IsDeath(simpler)) return true;
+  return !other.relies_on && CountTelling(simpler) == CountTelling(other);
 }
 
 }  // namespace objcfuzz

@@ -100,7 +100,13 @@ std::vector<uint32_t> SimplerValues(const Operand& operand, uint32_t value, cons
   std::set<uint32_t> values;
   if (operand.form == Operand::Form::kMembers) {
     values.insert(0);
-    for (uint32_t rest = value; rest != 0; rest &= rest - 1) values.insert(value & ~(rest & -rest));
+    for (uint32_t rest = value; rest != 0; rest &= rest - 1) {
+      const uint32_t without = value & ~(rest & -rest);
+      values.insert(without);
+      // A resolver may be needed only as some class method.
+      if ((rest & -rest) == member::kResolver)
+        values.insert(without | member::kFirstClassMethod << 1);
+    }
   } else if (operand.form == Operand::Form::kReference) {
     values.insert(0);
     for (uint32_t i = 0; i < std::size(kBuiltInClasses); ++i)

@@ -139,6 +139,18 @@ TEST(ExplainsTest, ADifferenceCoversItsConsequencesButNoFinding) {
   EXPECT_FALSE(Explains(hidden, Mismatch(Rule::kCat09, "stale method", Op::kSend, {"category"})));
 }
 
+TEST(ExplainsTest, ALaterRelianceDoesNotDisguiseARareIngredient) {
+  const Failure tagged = Mismatch(Rule::kAssoc08, "reference lost", Op::kSet,
+                                  {"a tagged pointer", "set"}, Rule::kAssoc21);
+  Failure other = Mismatch(Rule::kAssoc10, "reference lost", Op::kSet,
+                           {"a tagged pointer", "on_dealloc", "set"}, Rule::kAssoc29);
+  EXPECT_TRUE(Explains(tagged, other));
+  other.ingredients = {"on_dealloc", "set"};
+  EXPECT_FALSE(Explains(tagged, other));
+  EXPECT_FALSE(Explains(
+      Mismatch(Rule::kAssoc26, "reference lost", Op::kRelease, {"on_dealloc", "set"}), other));
+}
+
 TEST(ExplainsTest, TwoDeparturesFromOneRuleStayApart) {
   EXPECT_FALSE(Explains(Mismatch(Rule::kClass26, "superclass's name refused", Op::kAddIvar),
                         Mismatch(Rule::kClass26, "ivar added to a finished class", Op::kAddIvar)));
