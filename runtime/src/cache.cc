@@ -28,6 +28,14 @@ void Put(Cache* cache, Method method) {
   ++cache->count;
 }
 
+void ClearCache(Cache* cache) {
+  for (uint32_t i = 0; cache->count > 0; ++i) {
+    if (!cache->slots()[i]) continue;
+    AtomicStore(cache->slots()[i], nullptr);
+    --cache->count;
+  }
+}
+
 void GrowCacheLocked(Class cls) {
   Cache* const old = cls->cache;
   const uint32_t capacity = old == EmptyCache() ? kFirstCacheCapacity : 2 * (old->mask + 1);
@@ -37,14 +45,7 @@ void GrowCacheLocked(Class cls) {
     if (old->slots()[i]) Put(larger, old->slots()[i]);
   }
   AtomicStore(cls->cache, larger);
-}
-
-void ClearCache(Cache* cache) {
-  for (uint32_t i = 0; cache->count > 0; ++i) {
-    if (!cache->slots()[i]) continue;
-    AtomicStore(cache->slots()[i], nullptr);
-    --cache->count;
-  }
+  ClearCache(old);
 }
 
 }  // namespace

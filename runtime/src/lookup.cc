@@ -42,16 +42,21 @@ Method SearchAndResolve(Class cls, SEL selector, id receiver) {
 
 id ReturnNil(id, SEL) { return nil; }
 
-IMP ImpFor(Class cls, SEL selector, id receiver) {
-  return AtomicLoad(LookUp(cls, selector, receiver)->imp);
-}
-
 }  // namespace
 
 Method LookUpUncached(Class cls, SEL selector, id receiver) {
   if (!selector) Fatal("a null selector was sent to an object of class %s", cls->name());
   Initialize(cls, receiver);
   return SearchAndResolve(cls, selector, receiver);
+}
+
+IMP ImpUncached(Class cls, SEL selector, id receiver) {
+  LookUpUncached(cls, selector, receiver);
+  // Only under the lock do a method and its IMP surely belong to one moment.
+  const RuntimeGuard guard;
+  Method method = FindCached(cls, selector);
+  if (!method) method = FindMethodLocked(cls, selector);
+  return method ? method->imp : _objc_msgForward;
 }
 
 Method FindMethod(Class cls, SEL selector) {

@@ -11,9 +11,11 @@ namespace objcref {
 // The method that a send would run, which may stand for a miss. The receiver may be nil.
 [[gnu::cold, gnu::noinline]] Method LookUpUncached(Class cls, SEL selector, id receiver);
 
-inline Method LookUp(Class cls, SEL selector, id receiver) {
-  Method method = FindCached(cls, selector);
-  return method ? method : LookUpUncached(cls, selector, receiver);
+[[gnu::cold, gnu::noinline]] IMP ImpUncached(Class cls, SEL selector, id receiver);
+
+inline IMP ImpFor(Class cls, SEL selector, id receiver) {
+  const IMP imp = FindCachedImp(cls, selector);
+  return imp ? imp : ImpUncached(cls, selector, receiver);
 }
 
 // Searches the lists alone: no +initialize, no resolver, and null for a miss.
@@ -22,7 +24,9 @@ Method FindMethod(Class cls, SEL selector);
 // Sends a known selector to an object of class `cls`.
 template <typename Result, typename... Arguments>
 Result SendAs(Class cls, id receiver, const char* selector, Arguments... arguments) {
-  return Call<Result>(LookUp(cls, Selector(selector), receiver), receiver, arguments...);
+  SEL name = Selector(selector);
+  auto* function = reinterpret_cast<Result (*)(id, SEL, Arguments...)>(ImpFor(cls, name, receiver));
+  return function(receiver, name, arguments...);
 }
 
 // The receiver must not be nil.

@@ -31,29 +31,33 @@
   jmp *%r11
 .endm
 
-// FindCached, for the class in r10. Falls through, keeping r10, unless it hits.
+// FindCachedImp, for the class in r10. Falls through, keeping r10, unless it hits.
 // Instrumented builds leave it out, so that every cache read is one that their tools can see.
 .macro PROBE selector, stret
 #ifndef OBJCREF_INSTRUMENTED
   movq %r10, -8(%rsp)
+  movq %rax, -16(%rsp)
   movq OBJCREF_CLASS_CACHE(%r10), %r10
   imulq $OBJCREF_CACHE_MULTIPLIER, \selector, %r11
   shrq $OBJCREF_CACHE_SHIFT, %r11
 1:
   andl OBJCREF_CACHE_MASK(%r10), %r11d
-  movq %r11, -16(%rsp)
-  movq OBJCREF_CACHE_SLOTS(%r10, %r11, 8), %r11
-  testq %r11, %r11
+  movq OBJCREF_CACHE_SLOTS(%r10, %r11, 8), %rax
+  testq %rax, %rax
   jz 3f
-  cmpq \selector, OBJCREF_METHOD_NAME(%r11)
+  cmpq \selector, OBJCREF_METHOD_NAME(%rax)
   jne 2f
-  movq OBJCREF_METHOD_IMP(%r11), %r11
+  leaq OBJCREF_CACHE_SLOTS(%r10, %r11, 8), %r10
+  movq OBJCREF_METHOD_IMP(%rax), %r11
+  cmpq (%r10), %rax
+  jne 3f
+  movq -16(%rsp), %rax
   JUMP \stret
 2:
-  movq -16(%rsp), %r11
   incl %r11d
   jmp 1b
 3:
+  movq -16(%rsp), %rax
   movq -8(%rsp), %r10
 #endif
 .endm
