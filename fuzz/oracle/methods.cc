@@ -335,7 +335,7 @@ void ExpectDispatch(Model& model, Ref cls, Selector selector, Body actual,
   Rule blame = BlameForDispatch(model, cls, resolution, stale && actual != expected);
   // An answer that only Apple gives is no sign of a stale cache.
   stale &= !rule || InfoOf(*rule).grade == Grade::kContract;
-  if (rule && !(stale && actual != expected)) blame = *rule;
+  if (rule && (!stale || actual == expected)) blame = *rule;
   const char* symptom = stale ? "stale method" : (actual ? "wrong method" : "method not found");
   if (resolution.definitions) {
     for (const Definition& other : *resolution.definitions) {
