@@ -75,7 +75,8 @@ case $case in
     flags+=" -fsanitize=address -fsanitize-address-use-after-scope -fsanitize=fuzzer-no-link"
     # Debian's libFuzzer is built on libstdc++, where the service's brings its own libc++.
     (cd "$source_dir" && env CC=clang-19 CXX=clang++-19 CFLAGS="$flags" \
-      CXXFLAGS="$flags -stdlib=libc++" LIB_FUZZING_ENGINE="-fsanitize=fuzzer -lstdc++" \
+      CXXFLAGS="$flags -stdlib=libc++" \
+      LIB_FUZZING_ENGINE="-fsanitize=fuzzer -lc++ -l:libstdc++.so.6" \
       WORK="$scratch/work" OUT="$scratch/out" .clusterfuzzlite/build.sh)
     rm -rf work
     mv out moved

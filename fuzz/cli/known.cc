@@ -104,8 +104,13 @@ void KnownFindings::Reproduce(ScriptExecutor& executor) {
   for (KnownFinding& known : findings_) {
     if (known.script.empty()) continue;
     for (const Failure& failure : RunUntilFailure(executor, known.script).failures) {
-      if (WithoutIngredients(Signature(failure)) == WithoutIngredients(known.signature))
+      // The build decides whether a script's end is a crash, a hang or a sanitizer's report.
+      const bool was_mismatch =
+          FindRule(known.signature.substr(0, known.signature.find(':'))) != nullptr;
+      if ((!was_mismatch && !failure.rule) ||
+          WithoutIngredients(Signature(failure)) == WithoutIngredients(known.signature)) {
         known.failure = failure;
+      }
     }
   }
 }
