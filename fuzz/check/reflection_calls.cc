@@ -25,6 +25,9 @@ Reply ListClasses(const Invocation& it) {
   const int count = it.api.objc_getClassList(nullptr, 0);
   std::vector<Class> classes(count);
   Reply reply{.number = 1, .well_formed = it.api.objc_getClassList(classes.data(), count) == count};
+  std::vector<Class> half(count / 2 + 1);
+  it.api.objc_getClassList(half.data(), count / 2);
+  reply.well_formed &= half.back() == nullptr;
   if (it.api.objc_copyClassList) {
     std::ranges::copy(Copied(it.api.objc_copyClassList), std::back_inserter(classes));
     ++reply.number;
