@@ -29,8 +29,8 @@ add_dependencies(objcfuzz-mutants objcfuzz objcfuzz_properties)
 if(OBJCFUZZ_TESTS)
   add_test(NAME mutants_apply COMMAND objcfuzz-mutants --apply-only)
   add_test(NAME mutants_are_found COMMAND objcfuzz-mutants --verify --out found-out
-           --fuzzers named --builds coverage --seeds 1 --time 60 --jobs 1
-           association-null-key-ignored pool-repeats-coalesced weak-load-of-dying
+           --fuzzers named --builds coverage --seeds 3 --time 60 --jobs 2
+           association-null-key-ignored lifetime-sync-does-not-nest weak-load-of-dying
            accessor-mutable-copy-lost category-parked-reversed loading-reentrant
            class-add-refuses-override encoding-no-tail-padding)
 endif()

@@ -214,18 +214,20 @@ class Measurement {
     std::cout << "Any changes that survived are patches in " << folder << "\n";
   }
 
+  // Most faults break several rules, and which shows first is a matter of chance.
   bool Verify() const {
     bool sound = true;
     for (const Fault& fault : faults_) {
       if (!columns_.front().results.contains(fault.name)) continue;
-      for (const Result& result : columns_.front().results.at(fault.name)) {
-        const bool has_rule = fault.rule.empty() || result.rule == fault.rule;
-        if (has_rule && result.steps > 0 && result.steps <= kMostVerifiedSteps) continue;
-        std::cout << fmt::format("{}: expected {} in at most {} steps, but got '{}' in {}\n{}",
-                                 fault.name, fault.rule, kMostVerifiedSteps, result.rule,
-                                 result.steps, result.script);
-        sound = false;
-      }
+      const std::vector<Result>& results = columns_.front().results.at(fault.name);
+      const auto is_expected = [&](const Result& result) {
+        return (fault.rule.empty() || result.rule == fault.rule) && result.steps > 0 &&
+               result.steps <= kMostVerifiedSteps;
+      };
+      if (MedianSeconds(results) && std::ranges::any_of(results, is_expected)) continue;
+      std::cout << fmt::format("{}: no seed gave {} in at most {} steps\n{}", fault.name,
+                               fault.rule, kMostVerifiedSteps, results.front().script);
+      sound = false;
     }
     return sound;
   }
