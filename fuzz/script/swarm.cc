@@ -25,16 +25,17 @@ uint32_t DrawAreas(uint32_t areas, Random& random) {
 }
 
 uint32_t DrawMask(Random& random) {
-  const auto some = [&] { return static_cast<uint32_t>(random.Next()); };
+  const auto some = static_cast<uint32_t>(random.Next());
+  const auto others = static_cast<uint32_t>(random.Next());
   switch (random.Below(4)) {
     case 0:
       return ~0U;
     case 1:
-      return some() | some();
+      return some | others;
     case 2:
-      return some();
+      return some;
     default:
-      return some() & some();
+      return some & others;
   }
 }
 
