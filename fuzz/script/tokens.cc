@@ -9,6 +9,27 @@
 #include "script/text.h"
 
 namespace objcfuzz {
+namespace {
+
+// The length of the blank that starts the text, if one does. A script that was copied from a web
+// page has no-break spaces.
+size_t BlankLength(std::string_view text) {
+  if (text.starts_with("\xc2\xa0")) return 2;
+  return text.starts_with(' ') || text.starts_with('\t') ? 1 : 0;
+}
+
+// Of the word or the punctuation mark that starts the text.
+size_t TokenLength(std::string_view text) {
+  constexpr std::string_view kPunctuation = "\r\n;#{}=";
+  size_t length = 0;
+  while (length < text.size() && kPunctuation.find(text[length]) == std::string_view::npos &&
+         BlankLength(text.substr(length)) == 0) {
+    ++length;
+  }
+  return std::max<size_t>(1, length);
+}
+
+}  // namespace
 
 std::vector<Token> Tokenize(std::string_view text) {
   if (text.find('\0') != std::string_view::npos) {
@@ -27,8 +48,10 @@ std::vector<Token> Tokenize(std::string_view text) {
       ++line;
     } else if (text[0] == ';') {
       tokens.push_back({"\n", line});
-    } else if (text[0] != ' ' && text[0] != '\t') {
-      length = std::max<size_t>(1, text.find_first_of(" \t\r\n;#{}="));
+    } else if (const size_t blank = BlankLength(text)) {
+      length = blank;
+    } else {
+      length = TokenLength(text);
       tokens.push_back({text.substr(0, length), line});
     }
     text.remove_prefix(std::min(length, text.size()));

@@ -65,8 +65,9 @@ TEST(Text, ReadsFilesAsPeopleSaveThem) {
   for (char& c : upper) c = static_cast<char>(std::toupper(c));
   for (const std::string& text :
        {with('\n', "\r\n"), with('\n', "\r"), with('\n', " \n\n\t"), with('\n', "; "),
-        with('\n', " # caf\xc3\xa9 { ;\n"), with(' ', "\t"), with('{', "\n{\n"), upper,
-        "\xef\xbb\xbf" + with('\n', "\r\n"), std::string(kExample.substr(0, kExample.size() - 1)),
+        with('\n', " # caf\xc3\xa9 { ;\n"), with(' ', "\t"), with(' ', "\xc2\xa0"),
+        with('{', "\n{\n"), upper, "\xef\xbb\xbf" + with('\n', "\r\n"),
+        std::string(kExample.substr(0, kExample.size() - 1)),
         std::string(kExample.substr(kExample.find('\n')))}) {
     EXPECT_EQ(ReadInput("a.ops", Bytes(text)).script, Parse(kExample)) << text;
     EXPECT_EQ(ReadInput("crash-1", Bytes(text)).script, Parse(kExample)) << text;
@@ -103,7 +104,7 @@ TEST(Text, NamesTheLineAndTheCause) {
       {"category Root", "1: 'Root' cannot be the CLASS here, which must be a class of the script"},
       {"ab = new Root; AB = new Root; retain Ab",
        "1: 'Ab' could mean 'ab' or 'AB'; match the case of one"},
-      {"get\xc2\xa0o1", "1: unknown operation 'get\\xc2\\xa0o1'; did you mean "},
+      {"get\xc2\xado1", "1: unknown operation 'get\\xc2\\xado1'; did you mean "},
       {"version x", "1: expected 'version 1'"},
       {"\nversion 2", "2: this script has version 2, and this objcfuzz reads up to version 1"},
       {"\x7fOPS\x02", "0: this script has version 2"},
@@ -166,8 +167,7 @@ Script Sample(const Operation& operation) {
   Script script;
   for (const Operation& outer : Operations()) {
     if (!script.empty() || FitsIn(operation.op, Block::kSteps)) break;
-    if (FitsIn(operation.op, outer.block))
-      script = Sample(outer);
+    if (FitsIn(operation.op, outer.block)) script = Sample(outer);
   }
   Step step{.op = operation.op, .depth = static_cast<uint8_t>(script.size())};
   uint32_t ordinal = 0;
