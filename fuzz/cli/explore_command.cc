@@ -15,10 +15,7 @@ ExitStatus ExploreCommand(const Options& options) {
   const std::optional<ParallelScript> parts = SplitAtParallel(parsed.script);
   if (!parts) Fail("{} has no parallel section, so there is nothing to explore", path);
   RemoteExecutor executor(options);
-  for (const Skip& skip : executor.Run(parsed.script, {.details = true}).skips) {
-    if (skip.step >= parsed.lines.size()) continue;
-    Fail("{}", Located(path, parsed.lines[skip.step], "this step cannot run: " + skip.reason));
-  }
+  RefuseSkippedSteps(path, parsed, executor.Run(parsed.script, {.details = true}));
 
   CatchInterrupts();
   const auto deadline = std::chrono::steady_clock::now() +

@@ -102,14 +102,6 @@ std::vector<Failure> FailuresToCheck(const Runtime& runtime, std::vector<Failure
   return failures;
 }
 
-// As in replay, a step of a text script may not be passed over in silence.
-void RefuseSkippedSteps(const std::string& path, const ParsedScript& parsed,
-                        const Outcome& outcome) {
-  if (parsed.lines.empty() || outcome.skips.empty()) return;
-  const Skip& skip = outcome.skips.front();
-  Fail("{}", Located(path, parsed.lines[skip.step], "this step cannot run: " + skip.reason));
-}
-
 }  // namespace
 
 ExitStatus ExportCommand(const Options& options) {

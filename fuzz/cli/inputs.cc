@@ -34,6 +34,14 @@ std::string Located(std::string_view path, uint32_t line, std::string_view cause
                    : fmt::format("{}:{}: {}", path, line, cause);
 }
 
+void RefuseSkippedSteps(const std::string& path, const ParsedScript& parsed,
+                        const Outcome& outcome) {
+  for (const Skip& skip : outcome.skips) {
+    if (skip.step >= parsed.lines.size()) continue;
+    Fail("{}", Located(path, parsed.lines[skip.step], "this step cannot run: " + skip.reason));
+  }
+}
+
 std::vector<std::string> InputsUnder(const std::string& folder) {
   std::vector<std::string> files = FilesUnder(folder);
   std::erase_if(files, [](const std::string& path) {

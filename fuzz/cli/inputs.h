@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "execute/outcome.h"
 #include "script/text.h"
 
 namespace objcfuzz {
@@ -16,6 +17,9 @@ ParsedScript LoadInput(const std::string& path);
 Script DecodeBytes(std::string_view bytes);
 // "path:line: cause", or "path: cause" for line 0.
 std::string Located(std::string_view path, uint32_t line, std::string_view cause);
+// Throws, naming the line, if a step of a text script could not run. A fuzzer's input may have any.
+void RefuseSkippedSteps(const std::string& path, const ParsedScript& parsed,
+                        const Outcome& outcome);
 
 // Those that end in .ops or have no extension, as fuzzers' artifacts do. Hidden files are left out.
 std::vector<std::string> InputsUnder(const std::string& folder);

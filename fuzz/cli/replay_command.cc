@@ -83,10 +83,7 @@ class Replayer {
 
   static void RequireAllRan(const std::string& path, const ParsedScript& parsed,
                             const Outcome& outcome) {
-    for (const Skip& skip : outcome.skips) {
-      if (skip.step >= parsed.lines.size()) continue;
-      Fail("{}", Located(path, parsed.lines[skip.step], "this step cannot run: " + skip.reason));
-    }
+    RefuseSkippedSteps(path, parsed, outcome);
     for (size_t step = 0; outcome.failures.empty() && step < outcome.ran.size(); ++step) {
       // Each runtime has its own switch points.
       if (outcome.ran[step] || parsed.script[step].op == Op::kPreempt) continue;
