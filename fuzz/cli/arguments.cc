@@ -16,7 +16,9 @@ void Store(const Option& /*option*/, const std::string& /*text*/, bool& flag) { 
 
 void Store(const Option& option, const std::string& text, std::string& value) {
   if (text.empty()) Fail("{} needs a value", option.name);
-  if (!option.choices.empty()) RequireOneOf(option.name.substr(2), text, option.choices);
+  if (!option.choices.empty()) {
+    RequireOneOf(fmt::format("{} value", option.name), text, option.choices);
+  }
   value = text;
 }
 

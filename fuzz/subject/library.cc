@@ -20,7 +20,10 @@ void* Open(const std::string& path) {
 
 Library::Library(const std::string& path)
     : name_(path.empty() ? "this program" : path), handle_(Open(path)) {
-  if (handle_ == nullptr) throw SubjectError("cannot load " + name_ + ": " + dlerror());
+  if (handle_ != nullptr) return;
+  std::string_view cause = dlerror();
+  if (cause.starts_with(name_ + ": ")) cause.remove_prefix(name_.size() + 2);
+  throw SubjectError("cannot load " + name_ + ": " + std::string(cause));
 }
 
 void* Library::Address(const char* symbol) const { return dlsym(handle_, symbol); }
