@@ -1,5 +1,6 @@
 #include "properties/laboratory.h"
 
+#include <algorithm>
 #include <cctype>
 #include <filesystem>
 #include <fstream>
@@ -34,16 +35,17 @@ std::string Laboratory::Judge(const Script& script, const Outcome& outcome) {
   const Script history = settings_.history ? *settings_.history : Script();
   std::string found;
   for (const Failure& failure : outcome.failures) {
-    auto known = investigated_.find(Signature(failure));
-    if (known == investigated_.end()) {
-      known =
-          investigated_
-              .emplace(Signature(failure), Investigate({failure, script, history, outcome.output}))
-              .first;
-    }
-    if (!known->second.empty()) found = known->second;
+    const auto [entry, is_new] = investigated_.try_emplace(Signature(failure));
+    if (is_new) entry->second = Investigate({failure, script, history, outcome.output});
+    if (!entry->second.empty()) found = entry->second;
   }
   return found;
+}
+
+bool Laboratory::ShowsKnown(const Outcome& outcome) const {
+  return std::ranges::any_of(outcome.failures, [this](const Failure& failure) {
+    return excused_.contains(Signature(failure));
+  });
 }
 
 // Only the smallest script shows whether a failure rests on Apple's behaviour.
@@ -52,12 +54,19 @@ std::string Laboratory::Investigate(const Candidate& candidate) {
   const std::optional<Finding> finding =
       Triage(executor_, candidate, [&] { return std::chrono::steady_clock::now() > deadline; });
   if (!finding) return {};
+  const std::string signature = Signature(finding->failure);
+  const bool is_difference = IsDifference(finding->failure);
+  if ((settings_.strict || !is_difference) && settings_.is_known(finding->failure)) {
+    excused_.insert(Signature(candidate.failure));
+    if (known_.insert(signature).second) report_ << "known finding: " << signature << "\n";
+    return {};
+  }
   const Counterexample counterexample{
-      .signature = Signature(finding->failure),
-      .is_difference = IsDifference(finding->failure),
+      .signature = signature,
+      .is_difference = is_difference,
       .explanation = PrintFacts(Explain(finding->failure, finding->script)),
       .script = PrintText(finding->script)};
-  return Record(counterexample) ? counterexample.signature : "";
+  return Record(counterexample) ? signature : "";
 }
 
 bool Laboratory::Record(const Counterexample& counterexample) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <map>
 #include <ostream>
 #include <set>
@@ -31,6 +32,8 @@ class Laboratory {
     std::string replay_options;
     // The executor's own record of what ran earlier in the same process, if it keeps one.
     const Script* history = nullptr;
+    // Whether a shrunk finding has been accepted, and so fails no property.
+    std::function<bool(const Failure&)> is_known = [](const Failure&) { return false; };
   };
 
   Laboratory(ScriptExecutor& executor, Settings settings, std::ostream& report)
@@ -39,12 +42,15 @@ class Laboratory {
   ScriptExecutor& executor() const { return executor_; }
 
   // Records each failure of a run that has just been made. Returns the signature of the last that
-  // is a finding, or else nothing.
+  // is a new finding, or else nothing.
   std::string Judge(const Script& script, const Outcome& outcome);
+  // Whether Judge has traced one of its failures to a known finding.
+  bool ShowsKnown(const Outcome& outcome) const;
   // Prints and saves it, once for each signature. Returns whether it counts as a finding.
   bool Record(const Counterexample& counterexample);
 
   size_t findings() const { return findings_.size(); }
+  size_t known() const { return known_.size(); }
   size_t differences() const { return differences_.size(); }
 
  private:
@@ -55,7 +61,10 @@ class Laboratory {
   std::ostream& report_;
   // From the signature of a failure as first seen to that of its finding, if it is one.
   std::map<std::string, std::string> investigated_;
+  // The signatures, as first seen, of the failures that were known findings.
+  std::set<std::string> excused_;
   std::set<std::string> findings_;
+  std::set<std::string> known_;
   std::set<std::string> differences_;
 };
 

@@ -8,6 +8,7 @@
 #include <iomanip>
 #include <iostream>
 
+#include "cli/known.h"
 #include "execute/executor.h"
 #include "execute/explain.h"
 #include "properties/cases.h"
@@ -150,9 +151,15 @@ int CheckProperties() {
   std::string options = " --runtime " + ShellQuote(library) + (strict ? " --strict" : "");
   if (!Setting("FAMILY").empty()) options += " --family " + std::string(subject->family());
   Executor executor(*subject);
+  KnownFindings known = KnownFindings::Load(Setting("KNOWN"));
+  known.Reproduce(executor);
   Laboratory laboratory(
       executor,
-      {IsStrict(subject->family(), strict), Setting("OUT", "."), options, &executor.history()},
+      {.strict = IsStrict(subject->family(), strict),
+       .out = Setting("OUT", "."),
+       .replay_options = options,
+       .history = &executor.history(),
+       .is_known = [&known](const Failure& failure) { return known.Covers(failure); }},
       std::cout);
   Session session{subject->features(), laboratory, std::stoull(Setting("SEED", "1")),
                   std::stoi(Setting("CASES", std::to_string(kDefaultCases)))};
@@ -169,7 +176,7 @@ int CheckProperties() {
             << session.seed << "\n\n";
   const bool passed = RUN_ALL_TESTS() == 0;
   std::cout << "\ncases: " << session.cases_run_on_subject
-            << ", findings: " << laboratory.findings()
+            << ", findings: " << laboratory.findings() << ", known: " << laboratory.known()
             << ", differences: " << laboratory.differences() << "\n";
   if (laboratory.findings() > 0) return 1;
   if (!passed || session.cases_run_on_subject == 0) throw std::runtime_error("nothing was checked");

@@ -100,6 +100,8 @@ Events Trial::WatchAfter(const Script& other_context, const Script& steps) {
     Assume(fatal->step >= other_context.size() && !finding.empty());
     throw Ended{{Ruling::kFails, finding}};
   }
+  // A known finding could break the law as well.
+  Assume(!laboratory_.ShowsKnown(outcome));
   for (const Failure& failure : outcome.failures) {
     (IsDifference(failure) ? saw_difference_ : saw_finding_) = true;
   }

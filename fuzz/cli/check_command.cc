@@ -14,6 +14,7 @@ ExitStatus CheckCommand(const Options& options) {
       .environment = {{"OBJCFUZZ_RUNTIME", runtime.library},
                       {"OBJCFUZZ_FAMILY", options.family},
                       {"OBJCFUZZ_STRICT", options.strict ? "1" : "0"},
+                      {"OBJCFUZZ_KNOWN", options.known},
                       {"OBJCFUZZ_SEED", std::to_string(ChooseSeed(options))},
                       {"OBJCFUZZ_OUT", options.out}}};
   if (options.cases) launch.environment["OBJCFUZZ_CASES"] = std::to_string(*options.cases);

@@ -129,14 +129,16 @@ bool KnownFindings::Resembles(std::string_view signature) const {
   });
 }
 
-Standing KnownFindings::Judge(const Failure& failure, const Runtime& runtime) const {
-  if (!runtime.IsFinding(failure)) return Standing::kDifference;
+bool KnownFindings::Covers(const Failure& failure) const {
   const auto explains = [&](const KnownFinding& known) {
     return known.failure && Explains(*known.failure, failure);
   };
-  return Contains(Signature(failure)) || std::ranges::any_of(findings_, explains)
-             ? Standing::kKnown
-             : Standing::kFinding;
+  return Contains(Signature(failure)) || std::ranges::any_of(findings_, explains);
+}
+
+Standing KnownFindings::Judge(const Failure& failure, const Runtime& runtime) const {
+  if (!runtime.IsFinding(failure)) return Standing::kDifference;
+  return Covers(failure) ? Standing::kKnown : Standing::kFinding;
 }
 
 std::string KnownFindings::Heading() {

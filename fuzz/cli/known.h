@@ -33,6 +33,8 @@ class KnownFindings {
   const std::vector<KnownFinding>& all() const { return findings_; }
   // False if there was nothing but comments, not even the heading.
   bool titled() const { return titled_; }
+  // Whether the file names it, or has a finding that explains it.
+  bool Covers(const Failure& failure) const;
   // Of a failure that is confirmed.
   Standing Judge(const Failure& failure, const Runtime& runtime) const;
 

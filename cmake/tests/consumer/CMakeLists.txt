@@ -16,4 +16,5 @@ include(${RUNTIME}/Variant.cmake)
 objcref_add_variant(myobjc OUTPUT_DIR ${PROJECT_BINARY_DIR})
 target_compile_definitions(myobjc PRIVATE OBJCREF_INSTRUMENTED)
 
-objcfuzz_add_tests(myobjc TIME 3 CASES 5 TARGETS associations mixed SCRIPTS regression.ops)
+objcfuzz_add_tests(myobjc TIME 3 CASES 5 TARGETS associations mixed SCRIPTS regression.ops
+                   KNOWN known.txt)

@@ -77,6 +77,17 @@ test_known_findings() {
   expect 2 objcfuzz fuzz --known missing.txt
 }
 
+test_check_takes_known_findings() {
+  export FAULT=forget
+  local check=(objcfuzz check --runtime "$SHIM" --seed 1 --cases 20)
+  expect 1 "${check[@]}"
+  expect 0 objcfuzz accept --known known.txt --runtime "$SHIM"
+  expect 0 "${check[@]}" --known known.txt
+  says '^known finding: '
+  FAULT=sync-crash expect 1 "${check[@]}" --known known.txt
+  expect 2 "${check[@]}" --known missing.txt
+}
+
 test_gcc_runtime_and_compare() {
   expect 1 objcfuzz compare objcref libobjc.so.4 --time 8 --no-seeds
   says '^ASSOC-01 +contract +holds +not exported'
