@@ -219,8 +219,9 @@ void Interpreter::Finish(const Reply& reply, const Step& outer_call) {
 void Interpreter::SettleCounts() {
   oracle_.Settle([&](Ref ref, const Object& object) -> int64_t {
     const Instance& instance = world_.InstanceOf(ref);
-    const uintptr_t count = object.custom_counting ? instance.count.load(std::memory_order_relaxed)
-                                                   : world_.api._objc_rootRetainCount(instance.pointer);
+    const uintptr_t count = object.custom_counting
+                                ? instance.count.load(std::memory_order_relaxed)
+                                : world_.api._objc_rootRetainCount(instance.pointer);
     if (journal_) journal_->Add({.kind = JournalEntry::kCount, .number = count});
     return static_cast<int64_t>(count);
   });
