@@ -5,6 +5,8 @@
 #include "execute/explain.h"
 #include "script/shrink.h"
 
+#include "script/spelling.h"
+
 namespace objcfuzz {
 namespace {
 
@@ -45,11 +47,7 @@ Events ReadEvents(std::string_view trace) {
   return events;
 }
 
-std::string Joined(const Lines& lines) {
-  std::string text;
-  for (const std::string& line : lines) text += (text.empty() ? "" : "; ") + line;
-  return text.empty() ? "nothing" : text;
-}
+std::string Joined(const Lines& lines) { return lines.empty() ? "nothing" : Join(lines, "; "); }
 
 // Splits the script into the trial's three parts.
 void Deal(const Law& law, const Script& script, Trial& trial) {

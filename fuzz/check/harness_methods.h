@@ -6,10 +6,10 @@
 namespace objcfuzz {
 
 // Methods have no context argument, so a process has one world.
-void InstallHarnessMethods(World& world);
+void InstallHarnessMethods(World& installed);
 
 // The methods that the call's members stand for, with a root's others if it defines a root.
-MemberSpecs DescribeMembers(World& world, const Call& call);
+MemberSpecs DescribeMembers(World& described, const Call& call);
 // How many bodies the call needs.
 size_t BodiesNeeded(const Call& call, Features features);
 

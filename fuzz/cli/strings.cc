@@ -30,14 +30,6 @@ size_t PrintableLength(std::string_view text) {
 
 }  // namespace
 
-std::string Join(std::span<const std::string> words, std::string_view separator) {
-  std::string text;
-  for (const std::string& word : words) {
-    text.append(&word == words.data() ? "" : separator).append(word);
-  }
-  return text;
-}
-
 std::string Grouped(uint64_t number) {
   if (number < 1000) return std::to_string(number);
   return fmt::format("{},{:03}", Grouped(number / 1000), number % 1000);

@@ -11,6 +11,8 @@
 #include <utility>
 #include <vector>
 
+#include "script/spelling.h"
+
 namespace objcfuzz {
 
 // Ends the command with a message for the user, and exit status 2.
@@ -19,7 +21,6 @@ template <typename... Values>
   throw std::runtime_error(fmt::format(format, std::forward<Values>(values)...));
 }
 
-std::string Join(std::span<const std::string> words, std::string_view separator);
 // "1,234,567".
 std::string Grouped(uint64_t number);
 // "1 script", "2 scripts".

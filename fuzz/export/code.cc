@@ -114,12 +114,6 @@ Lines SplitLines(std::string_view text) {
   return lines;
 }
 
-std::string Joined(std::span<const std::string> parts, std::string_view separator) {
-  std::string text;
-  for (const std::string& part : parts) text.append(&part == parts.data() ? "" : separator) += part;
-  return text;
-}
-
 std::string Quote(std::string_view text) {
   std::string literal = "\"";
   for (const char letter : text) {
@@ -130,7 +124,7 @@ std::string Quote(std::string_view text) {
 }
 
 std::string CallOf(std::string_view function, const Lines& arguments) {
-  return std::string(function) + "(" + Joined(arguments, ", ") + ")";
+  return std::string(function) + "(" + Join(arguments, ", ") + ")";
 }
 
 std::string If(std::string_view condition, std::string_view line) {

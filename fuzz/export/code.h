@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "script/spelling.h"
+
 namespace objcfuzz::exporting {
 
 using Lines = std::vector<std::string>;
@@ -13,7 +15,6 @@ using Lines = std::vector<std::string>;
 void Append(Lines& lines, const Lines& more);
 Lines Indented(const Lines& lines);
 Lines SplitLines(std::string_view text);
-std::string Joined(std::span<const std::string> parts, std::string_view separator);
 
 // A string literal.
 std::string Quote(std::string_view text);

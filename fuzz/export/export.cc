@@ -71,7 +71,7 @@ class Assembler {
       AddParagraph(lines, Print({hooks_[left - 1]}));
     AddParagraph(lines, Print({Main()}));
     if (program_.images.size() > 1) AddParagraph(lines, {"#endif"});
-    return Joined(lines, "\n") + "\n";
+    return Join(lines, "\n") + "\n";
   }
 
  private:
@@ -308,9 +308,9 @@ class Assembler {
       const std::string compiler(program_.dialect.objc_compiler);
       for (size_t image = 1; image < program_.images.size(); ++image) {
         const std::string number = std::to_string(image);
-        commands.push_back(Joined(Lines{compiler, "-shared -fPIC", "-DIMAGE=" + number,
-                                        "repro.m -o", "image" + number + ".so"},
-                                  " "));
+        commands.push_back(Join(Lines{compiler, "-shared -fPIC", "-DIMAGE=" + number, "repro.m -o",
+                                      "image" + number + ".so"},
+                                " "));
       }
       commands.push_back(compiler + flag + (commands.empty() ? "" : " -rdynamic") + " repro.m" +
                          link);

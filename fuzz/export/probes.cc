@@ -105,7 +105,7 @@ class Prober {
 
   bool ExpectEvents(const Lines& expected, const Lines& patterns) {
     statement_.watches_events = true;
-    return Expect(expected.empty() ? "no call" : Joined(expected, ", "),
+    return Expect(expected.empty() ? "no call" : Join(expected, ", "),
                   CallOf("seen", Quoted(patterns)));
   }
   bool ExpectTimes(const std::string& pattern, long times) {
@@ -261,9 +261,9 @@ class Prober {
         const IvarShape& shape = kIvarShapes[ivar.shape];
         const std::string offset = OffsetOf(cls, ivar.name);
         const std::string alignment = std::to_string(1 << shape.alignment_log2);
-        Expect("0", CallOf("number", {Joined(Lines{offset, alignment}, " % ")}));
+        Expect("0", CallOf("number", {Join(Lines{offset, alignment}, " % ")}));
         const Lines fits = {offset, "+", std::to_string(shape.size), "<=", limit};
-        Expect("yes", CallOf("yes_no", {Joined(fits, " ")}));
+        Expect("yes", CallOf("yes_no", {Join(fits, " ")}));
         limit = offset;
       }
     }

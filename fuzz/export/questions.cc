@@ -18,7 +18,7 @@ std::string AttributesOf(uint32_t members) {
   for (size_t bit = 0; bit < std::size(kAttributes); ++bit) {
     if (members >> bit & 1) given.emplace_back(kAttributes[bit]);
   }
-  return Joined(given, ", ");
+  return Join(given, ", ");
 }
 
 bool NamesMethod(std::string_view question) {

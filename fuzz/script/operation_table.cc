@@ -18,8 +18,8 @@ constexpr uint32_t kDispatch = area::kMethods | area::kCategories | area::kLoadi
 constexpr uint32_t kDefinitions = kDispatch | area::kClasses | Guest(kInstances);
 
 // clang-format off
-std::vector<Operation> Declare() {
-  return {
+// Early, so that other static initializers can use the table.
+[[gnu::init_priority(200)]] const std::vector<Operation> kOperations = {
     {Op::kNew, "new", area::kObjects, 24, {kNewObject, kOfClass},
      "Creates an instance, which the script holds."},
     {Op::kConstruct, "construct", kInstances, 8, {kNewObject, kOfClass, Name("PLACE", "a", kPlaces, kPlaces)},
@@ -251,12 +251,8 @@ std::vector<Operation> Declare() {
 
     {Op::kNextScript, "next_script", 0, 0, {},
      "Ends one script and starts another in the same process."},
-  };
-}
+};
 // clang-format on
-
-// Early, so that other static initializers can use the table.
-[[gnu::init_priority(200)]] const std::vector<Operation> kOperations = Declare();
 
 [[gnu::init_priority(200)]] const std::array<const Operation*, kOpCodes> kByCode = [] {
   std::array<const Operation*, kOpCodes> by_code{};

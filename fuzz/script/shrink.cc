@@ -219,9 +219,10 @@ class Shrinker {
     candidate = Renumbered(candidate);
     if (!IsSimpler(candidate, best_)) return false;
     if (candidate.size() <= kShortScript && !tried_.insert(candidate).second) return false;
-    const std::optional<Script> ran = still_fails_(candidate);
-    if (ran) best_ = ran->size() < candidate.size() ? *ran : std::move(candidate);
-    return ran.has_value();
+    std::optional<Script> ran = still_fails_(candidate);
+    if (!ran) return false;
+    best_ = std::move(ran->size() < candidate.size() ? *ran : candidate);
+    return true;
   }
 
   bool TryStep(size_t index, const Step& step) {
@@ -330,8 +331,8 @@ class Shrinker {
   // key.
   void UseOrdinaryObjects() {
     const Ref fresh(Ref::kObject, kMaxObjects - 1);
-    for (size_t index = 0; index < best_.size(); ++index) {
-      for (const Ref ref : {best_[index].target, best_[index].value}) {
+    for (const Step& step : Script(best_)) {
+      for (const Ref ref : {step.target, step.value}) {
         if (ref.kind() != Ref::kTagged && ref.kind() != Ref::kMetaclass) continue;
         Script candidate = WithReplaced(best_, ref, fresh);
         candidate.insert(candidate.begin(), {.op = Op::kNew, .target = fresh, .value = kRootClass});

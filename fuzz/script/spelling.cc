@@ -33,6 +33,12 @@ std::string Lowercase(std::string_view text) {
   return lower;
 }
 
+std::string Join(std::span<const std::string> words, std::string_view separator) {
+  std::string text;
+  for (const std::string& word : words) text.append(&word == words.data() ? "" : separator) += word;
+  return text;
+}
+
 std::string NearestWord(std::string_view word, std::span<const std::string> candidates) {
   if (candidates.empty()) return {};
   const std::string wanted = Lowercase(word.substr(0, kLongestCompared));
