@@ -4,7 +4,6 @@
 
 #include "execute/explain.h"
 #include "script/shrink.h"
-
 #include "script/spelling.h"
 
 namespace objcfuzz {

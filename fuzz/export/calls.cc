@@ -41,10 +41,13 @@ class Translator {
   Code OnTarget(std::string_view function) const { return {CallOf(function, {target_})}; }
 
   Code Create(const std::string& expression) const {
-    return {target_ + " = " + expression,
-            {If("tracked", Do("track", {target_, Quote(program_.names.Text(call_.target))})),
-             If("not a fresh instance",
-                Do("CHECK", {Quote("yes"), "yes_no(is_fresh(" + target_ + "))"}))}};
+    std::string size = std::to_string(kExtraBytes);
+    if (call_.op == Op::kNew) size += " + " + CallOf("class_getInstanceSize", {value_});
+    return {
+        target_ + " = " + expression,
+        {If("tracked", Do("track", {target_, Quote(program_.names.Text(call_.target))})),
+         If("not a fresh instance",
+            Do("CHECK", {Quote("yes"), CallOf("yes_no", {CallOf("is_fresh", {target_, size})})}))}};
   }
 
   Code Construct() const {
