@@ -101,6 +101,7 @@ void Generator::Append(Script& out, uint8_t depth, Block block) {
   if (depth == 0 && spotlight_.has_family && classes_.empty()) AppendFamily(out);
   Op op = anchor_ && block == Block::kSteps && random_->Percent(40) ? anchor_->op : DrawOp(block);
   if (depth == 0) op = Redirect(op);
+  if (depth == 0 && !anchor_ && AppendWithItsClass(op, out)) return;
   for (const Operand& operand : OperationOf(op).operands) {
     if (operand.form != Operand::Form::kReference || operand.defines) continue;
     if (operand.kinds & may::kObject) {

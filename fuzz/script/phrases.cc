@@ -28,6 +28,45 @@ void Generator::AppendFamily(Script& out) {
   }
 }
 
+// Returns an instance of a new class that declares `members`, or of one of its new heirs.
+Ref Generator::AppendInstanceWith(uint32_t members, Script& out) {
+  Step base = DrawStep(Op::kClass, 0);
+  base.members |= members;
+  Add(base, out);
+  for (uint32_t left = random_->Below(3); left > 0; --left) {
+    Step heir = DrawStep(random_->Percent(60) ? Op::kClass : Op::kDynamicClass, 0);
+    heir.value = classes_.back();
+    heir.members &= ~(members | member::kCustomCounting);
+    Add(heir, out);
+  }
+  Step made = DrawStep(Op::kNew, 0);
+  made.value = classes_.back();
+  Add(made, out);
+  return made.target;
+}
+
+bool Generator::AppendWithItsClass(Op op, Script& out) {
+  if ((op != Op::kSetAborts && op != Op::kOnResolve) || random_->Percent(50)) return false;
+  const Ref instance = AppendInstanceWith(MembersFor(op), out);
+  Step step = DrawStep(op, 0);
+  step.target = op == Op::kSetAborts ? instance : classes_.back();
+  if (op == Op::kSetAborts) {
+    Add(step, out);
+    return true;
+  }
+  // A resolver's business is to add the method that is missing.
+  Step send = DrawStep(Op::kSend, 0);
+  const bool to_class = random_->Percent(40);
+  send.target = to_class ? step.target : instance;
+  anchor_ = Step{.op = Op::kAddMethod,
+                 .target = to_class ? step.target.as_metaclass() : step.target,
+                 .name = send.name};
+  Add(step, out);
+  anchor_.reset();
+  Add(send, out);
+  return true;
+}
+
 // Sets a hook up to run in the middle of a call, and has its block touch what that call touches.
 bool Generator::AppendReentry(Op op, Script& out) {
   const bool on_class = op == Op::kOnInitialize || op == Op::kOnResolve;

@@ -60,7 +60,8 @@ std::vector<uint32_t> DrawCumulativeWeights(uint32_t areas, Features features, R
   return cumulative;
 }
 
-// What some class must declare for the operation to have much to do.
+}  // namespace
+
 uint32_t MembersFor(Op op) {
   switch (op) {
     case Op::kSetAborts:
@@ -81,8 +82,6 @@ uint32_t MembersFor(Op op) {
       return 0;
   }
 }
-
-}  // namespace
 
 Swarm DrawSwarm(const Target& target, Features features, Random& random) {
   Swarm swarm{

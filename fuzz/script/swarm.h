@@ -47,6 +47,9 @@ struct Spotlight {
   uint8_t large_count_log2;
 };
 
+// What some class must declare for the operation to have much to do.
+uint32_t MembersFor(Op op);
+
 Swarm DrawSwarm(const Target& target, Features features, Random& random);
 // Those that the target can use on this runtime, its guests included.
 std::vector<Op> OperationsOf(const Target& target, Features features);
