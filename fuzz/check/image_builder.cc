@@ -56,6 +56,14 @@ void SendFirstMessages(World& world, Ref cls) {
   // Some runtimes set up the class side and the instance side separately.
   for (Id receiver : {world.PointerOf(cls), instance})
     world.api.objc_msg_lookup(receiver, world.SelectorOf(selector::kDealloc));
+  // What a runtime works out on first use would otherwise be left by one script for the next, and
+  // change how many switch points its calls pass.
+  for (const char* name : {"retain", "release", "autorelease", "copy",
+                           "copyWithZone:", "mutableCopyWithZone:", "allowsWeakReference",
+                           "retainWeakReference", "m1", "m2", "m3", "m4"}) {
+    world.api.class_respondsToSelector(world.PointerOf(cls), world.api.sel_registerName(name));
+  }
+  world.api.objc_release(world.api.objc_retain(instance));
   world.api.object_dispose(instance);
 }
 
