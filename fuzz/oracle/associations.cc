@@ -62,6 +62,8 @@ void BeginSet(Model& model, Frame& frame) {
   NoteEdgeCases(model, frame.call);
   if (frame.call.mode_as<Policy>() == Policy::kSystem) model.verdict.Rely(Rule::kAssoc35);
   BeginStore(model, frame);
+  // Asked now, since a hook may give the value's class a retain method once it has been retained.
+  frame.shows_retains = OverridesCounting(model, frame.value);
 }
 
 void FinishSet(Model& model, Frame& frame, const Reply& /*reply*/) {
@@ -70,7 +72,7 @@ void FinishSet(Model& model, Frame& frame, const Reply& /*reply*/) {
   if (policy == Policy::kAssign) {
     model.verdict.Expect<int64_t>(Rule::kAssoc07, kFatal, "assigned value retained", 0,
                                   frame.retains);
-  } else if (!Copies(policy) && frame.retains == 0 && OverridesCounting(model, frame.value)) {
+  } else if (frame.shows_retains && frame.retains == 0) {
     // The runtime may have skipped the retain, or only the message.
     const Rule rule =
         model.objects.at(frame.value).custom_counting ? Rule::kAssoc12 : Rule::kLife04;

@@ -168,7 +168,12 @@ void FinishSend(Model& model, Frame& frame, const Reply& reply) {
   if (!receiver) return ExpectBody(model, Rule::kLife03, "nil answered", 0, reply.number);
   const Object* object = CheckReceiver(model, receiver, "a message");
   // A hook may have changed the receiver's class while the method was being looked up.
-  if (frame.value != IsaOf(model, receiver)) return;
+  if (frame.value != IsaOf(model, receiver)) {
+    // The former class may still have cached the result.
+    if (!frame.value.is_built_in())
+      model.classes.at(frame.value).seen.try_emplace(frame.call.name, 0);
+    return;
+  }
   const bool changed = object && object->changed_class;
   model.verdict.Count(changed ? Rule::kLife19 : Rule::kClass05);
   ExpectImplementation(model, frame, frame.value, reply, std::nullopt);

@@ -150,6 +150,8 @@ struct Frame {
   // The call's change is in the model. Callbacks before that see the old state.
   bool committed = false;
   bool asked_resolver = false;
+  // The class of `value` overrode retain when the call began.
+  bool shows_retains = false;
   // Messages to `value` and .cxx methods, directly inside this call.
   uint16_t retains = 0;
   uint16_t copies = 0;

@@ -82,7 +82,7 @@ TEST(Runner, ExercisesEveryOperationAndEveryRuleOfTheOracle) {
   // The few that take a longer search than this must have a seed.
   EXPECT_THAT(Unexercised(session), testing::SizeIs(testing::Le(4)));
   for (const Target& target : Targets()) {
-    if (target.threading) continue;
+    if (target.threading == Threading::kFree) continue;
     for (const auto& file :
          std::filesystem::directory_iterator(OBJCFUZZ_CORPUS "/" + std::string(target.name))) {
       std::ostringstream text;

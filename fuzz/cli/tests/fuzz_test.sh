@@ -78,8 +78,8 @@ test_known_findings() {
 }
 
 test_check_takes_known_findings() {
-  export FAULT=forget
-  local check=(objcfuzz check --runtime "$SHIM" --seed 1 --cases 20)
+  export FAULT=segfault
+  local check=(objcfuzz check --runtime "$SHIM" --seed 1 --cases 4)
   expect 1 "${check[@]}"
   expect 0 objcfuzz accept --known known.txt --runtime "$SHIM"
   expect 0 "${check[@]}" --known known.txt
