@@ -2,6 +2,9 @@
 add_library(objcfuzz_base INTERFACE)
 target_include_directories(objcfuzz_base INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 
+# With Spectre mitigations on, as in most clouds, a jump with several targets is never predicted.
+add_compile_options(-fno-jump-tables)
+
 add_subdirectory(script)
 add_subdirectory(oracle)
 add_subdirectory(subject)

@@ -3,6 +3,7 @@
 
 #include <malloc.h>
 
+#include <array>
 #include <cstdlib>
 #include <span>
 #include <vector>
@@ -17,7 +18,7 @@ struct ReplyStorage {
   std::vector<Item> items;
   ObjectFacts object_facts;
   ClassFacts class_facts;
-  std::vector<Answer> answers;
+  Vector<Answer> answers;
 };
 
 struct Invocation {
@@ -46,8 +47,17 @@ std::span<const Caller> MetadataCallers();
 std::span<const Caller> RootClassCallers();
 std::span<const Caller> ReflectionCallers();
 
+extern const std::array<Reply (*)(const Invocation&), kOpCodes> kCallerByCode;
+
 // An operation with no caller, such as a hook, does nothing here.
-Reply Perform(World& world, const Call& call, ReplyStorage& storage);
+[[gnu::always_inline]] inline Reply Perform(World& world, const Call& call, ReplyStorage& storage) {
+  const auto make = kCallerByCode[static_cast<size_t>(call.op)];
+  void* const pool = call.needs_pool ? world.api.objc_autoreleasePoolPush() : nullptr;
+  Reply reply = make(
+      {world, world.api, call, world.PointerOf(call.target), world.PointerOf(call.value), storage});
+  if (call.needs_pool) world.api.objc_autoreleasePoolPop(pool);
+  return reply;
+}
 
 // Calls `visit` on each item of a list that a runtime has copied, and frees it. Returns whether it
 // was null-terminated, or null and empty.

@@ -79,9 +79,9 @@ Refusal Interpreter::RunEncoding(size_t index) {
   const Step outer_call = progress_.call;
   const auto begin = [&](const std::string& text) {
     Begin({step});
-    if (options_.trace) observer_.OnTrace(static_cast<int>(model_.frames.size()), text);
+    if (options_.trace) Trace(text);
   };
-  std::vector<Type> types = ReadTypes(script_, index, features_, [&](size_t part, Refusal refusal) {
+  Vector<Type> types = ReadTypes(script_, index, features_, [&](size_t part, Refusal refusal) {
     Report(part, refusal);
     CountState(model_, {script_[part]});
   });

@@ -238,6 +238,10 @@ MemberSpecs DescribeMembers(World& described, const Call& call) {
   constexpr const char* kNames[] = {"p1", "p2"};
   const uint32_t members = MembersOf(call, described.subject.features());
   MemberSpecs specs;
+  std::array<size_t, 2> counts{};
+  ForEachMethod(members, [&](MethodMember method) { ++counts[method.is_class_method]; });
+  specs.instance_methods.reserve(counts[0]);
+  specs.class_methods.reserve(counts[1]);
   Body body = call.body;
   ForEachMethod(members, [&](MethodMember method) {
     (method.is_class_method ? specs.class_methods : specs.instance_methods)

@@ -6,7 +6,7 @@
 #include "check/harness_methods.h"
 #include "check/image_builder.h"
 #include "check/state_counters.h"
-#include "check/trace.h"
+
 #include "oracle/methods.h"
 
 namespace objcfuzz {
@@ -19,10 +19,6 @@ bool HasEveryFeature(Features features) {
     if (!features.Has(static_cast<Feature>(i))) return false;
   }
   return true;
-}
-
-bool MayAutorelease(const Step& step) {
-  return step.op == Op::kGet || step.op == Op::kGetProperty || step.op == Op::kWeakLoad;
 }
 
 }  // namespace
@@ -59,6 +55,7 @@ bool Interpreter::worn_out() const {
 void Interpreter::Run(const Script& script, const RunOptions& options) {
   script_ = std::span(script).first(std::min(script.size(), kMaxSteps));
   options_ = options;
+  is_watched_ = options.trace || journal_ || CountsState();
   oracle_.verdict().names = options.names;
   std::fill_n(progress_.ran.begin(), script_.size(), false);
   progress_.hook.reset();
@@ -100,9 +97,8 @@ void Interpreter::Report(size_t index, Refusal refusal) {
   ++progress_.operation_counts[static_cast<size_t>(script_[index].op)];
 }
 
-Refusal Interpreter::Lack(const Step& step) {
-  const std::optional<Feature> missing =
-      has_every_feature_ ? std::nullopt : MissingFeature(step, features_);
+Refusal Interpreter::DescribeLack(const Step& step) {
+  const std::optional<Feature> missing = MissingFeature(step, features_);
   if (!missing) return nullptr;
   return refusal_text_.assign("this runtime lacks ").append(Describe(*missing)).c_str();
 }
@@ -162,21 +158,6 @@ Refusal Interpreter::RunStep(size_t index) {
   }
 }
 
-Refusal Interpreter::Attempt(const Step& step, size_t bodies) {
-  Call call{step};
-  if (const Refusal refusal = oracle_.Refuses(call)) return refusal;
-  if (bodies > 0) {
-    call.body = Bodies::Reserve(bodies);
-    if (call.body == 0) return kOutOfBodies;
-  }
-  call.needs_pool = MayAutorelease(step) && !oracle_.HasPool();
-  if (step.op >= Op::kWeakStore && step.op <= Op::kWeakMove) {
-    last_weak_variable_ = std::max(last_weak_variable_, step.name);
-  }
-  Make(call);
-  return nullptr;
-}
-
 Refusal Interpreter::RunClassAllocation(const Step& step) {
   const ClassRecord* namesake = Find(model_.classes, step.target);
   if (namesake && namesake->stage == Stage::kRegistered) {
@@ -189,69 +170,8 @@ Refusal Interpreter::RunClassAllocation(const Step& step) {
   return Attempt({.op = Op::kRegisterClass, .target = step.target});
 }
 
-void Interpreter::Begin(const Call& call) {
-  progress_.call = call;
-  progress_.heartbeat.store(progress_.heartbeat.load(std::memory_order_relaxed) + 1,
-                            std::memory_order_relaxed);
-  if (options_.trace)
-    observer_.OnTrace(static_cast<int>(model_.frames.size()), TraceCall(model_, call));
-  CountState(model_, call);
-  if (journal_) journal_->Add({JournalEntry::kCall, call, progress_.step});
-  oracle_.Begin(call);
-  progress_.relies_on = model_.verdict.relies_on;
-}
-
-void Interpreter::Finish(const Reply& reply, const Step& outer_call) {
-  if (options_.trace) {
-    const std::string line = TraceReply(model_, reply);
-    if (!line.empty()) observer_.OnTrace(static_cast<int>(model_.frames.size()), line);
-  }
-  if (journal_) journal_->AddReply(reply);
-  oracle_.Finish(reply);
-  ReportViolations();
-  if (model_.frames.empty()) {
-    SettleCounts();
-    ReportViolations();
-  }
-  progress_.call = outer_call;
-}
-
-void Interpreter::SettleCounts() {
-  oracle_.Settle([&](Ref ref, const Object& object) -> int64_t {
-    const Instance& instance = world_.InstanceOf(ref);
-    const uintptr_t count = object.custom_counting
-                                ? instance.count.load(std::memory_order_relaxed)
-                                : world_.api._objc_rootRetainCount(instance.pointer);
-    if (journal_) journal_->Add({.kind = JournalEntry::kCount, .number = count});
-    return static_cast<int64_t>(count);
-  });
-}
-
-void Interpreter::Make(const Call& call) {
-  const Step outer_call = progress_.call;
-  Begin(call);
-  Finish(Perform(world_, call, storage_), outer_call);
-}
-
-void Interpreter::Observe(const Callback& callback) {
-  if (!checking_) return;
-  if (options_.trace) {
-    const std::string line = TraceCallback(model_, callback);
-    if (!line.empty()) observer_.OnTrace(static_cast<int>(model_.frames.size()), line);
-  }
-  if (journal_) journal_->Add({.kind = JournalEntry::kCallback, .callback = callback});
-  oracle_.Observe(callback);
-  ReportViolations();
-}
-
-void Interpreter::ReportViolations() {
-  if (model_.verdict.violations.empty()) [[likely]]
-    return;
-  for (const Violation& violation : std::exchange(oracle_.verdict().violations, {}))
-    if (!muted_) observer_.OnViolation(violation);
-}
-
 bool Interpreter::Fire(Op hook, Ref target) {
+  if (hooks_.empty()) return false;
   const auto waiting = hooks_.find({hook, target});
   if (waiting == hooks_.end() || oracle_.Refuses({{.op = hook, .target = target}, 0, true}))
     return false;

@@ -40,17 +40,29 @@ class Interpreter final : public Host {
   void RunBlock(size_t first, size_t end);
   // These return why the step cannot run, or null once it has.
   Refusal RunStep(size_t index);
-  Refusal Lack(const Step& step);
-  // Makes the call if the oracle allows it.
-  Refusal Attempt(const Step& step, size_t bodies = 0);
+  Refusal Lack(const Step& step) { return has_every_feature_ ? nullptr : DescribeLack(step); }
+  Refusal DescribeLack(const Step& step);
+
   Refusal RunClassAllocation(const Step& step);
   void RunHook(size_t index);
   void Report(size_t index, Refusal refusal);
   void EndScript();
+
+  // In one_call.cc. Attempt makes the call if the oracle allows it.
+  Refusal Attempt(const Step& step, size_t bodies = 0);
+  inline void MakeHere(const Call& call);
   void Begin(const Call& call);
   void Finish(const Reply& reply, const Step& outer_call);
   void SettleCounts();
+  void ReportAnyViolations() {
+    if (!model_.verdict.violations.empty()) ReportViolations();
+  }
   void ReportViolations();
+  void Trace(std::string_view line);
+  // To the trace, the journal and the state counters.
+  void Show(const Call& call);
+  void Show(const Callback& callback);
+  void Show(const Reply& reply);
 
   // In concurrent/parallel.cc.
   Refusal RunParallel(size_t index);
@@ -96,6 +108,8 @@ class Interpreter final : public Host {
 
   std::span<const Step> script_;
   RunOptions options_;
+  // There is something for Show to do.
+  bool is_watched_ = false;
   std::string refusal_text_;
   Map<HookKey, Vector<size_t>> hooks_;
   Vector<Ref> crowd_;

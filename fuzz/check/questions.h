@@ -42,7 +42,7 @@ class Questions {
 
  private:
   const Invocation& it_;
-  std::vector<Answer> answers_;
+  Vector<Answer> answers_;
 };
 
 // A class that one call makes for itself. A runtime that can forget classes does so afterwards.

@@ -48,6 +48,8 @@ void MarkClass(const Model& model, const Call& call, Ref cls) {
 
 void SetStateCounters(std::span<uint8_t> counters) { state_counters = counters; }
 
+bool CountsState() { return !state_counters.empty(); }
+
 void CountState(const Model& model, const Call& call) {
   if (state_counters.empty()) return;
   Mark(call.op, call.mode, call.target.kind(), call.value.kind());

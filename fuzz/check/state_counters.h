@@ -17,5 +17,6 @@ inline constexpr size_t kStateCounters = 8192;
 void SetStateCounters(std::span<uint8_t> counters);
 
 void CountState(const Model& model, const Call& call);
+bool CountsState();
 
 }  // namespace objcfuzz

@@ -1,6 +1,5 @@
 // The end of a script. Looking changes things, so only now is everything read; then everything is
 // let go, and every object has to die.
-#include <algorithm>
 
 #include "check/interpreter.h"
 
@@ -10,16 +9,10 @@ namespace {
 // Sweeping more selectors than this for each class would make bulk steps quadratic.
 constexpr Selector kSweptSelectors = kHotSelectors + 1;
 
-bool CanBeWritten(const Step& step) {
-  return std::ranges::all_of(OperationOf(step.op).operands, [&](const Operand& operand) {
-    return operand.Accepts(operand.Read(step));
-  });
-}
-
 }  // namespace
 
 void Interpreter::SweepStep(const Step& step) {
-  const bool recorded = progress_.sweep_size < kMaxSweepSteps && CanBeWritten(step);
+  const bool recorded = progress_.sweep_size < kMaxSweepSteps;
   if (recorded) progress_.sweep[progress_.sweep_size++] = step;
   if (Attempt(step) && recorded) --progress_.sweep_size;
 }

@@ -4,9 +4,7 @@
 
 #include <cerrno>
 #include <system_error>
-#include <unordered_map>
 
-#include "oracle/containers.h"
 #include "script/addresses.h"
 #include "script/text.h"
 #include "script/tokens.h"
@@ -15,8 +13,6 @@ namespace objcfuzz {
 namespace {
 
 constexpr size_t kInstanceBytes = sizeof(Instance) * (kMaxObjects + kMaxUnnamedObjects);
-// Clearing a table takes time in proportion to its room.
-constexpr size_t kRoomWorthKeeping = 256;
 
 // Pages cost nothing until they are touched, in this process and in its forks.
 void* MapZeros(uintptr_t hint, size_t bytes) {
@@ -28,18 +24,11 @@ void* MapZeros(uintptr_t hint, size_t bytes) {
 
 }  // namespace
 
-struct World::Addresses {
-  using Table = std::unordered_map<const void*, Ref, std::hash<const void*>, std::equal_to<>,
-                                   RecyclingAllocator<std::pair<const void* const, Ref>>>;
-  Table of_script;
-  Table built_in;
-};
-
 World::World(Subject& runtime, Host& first_host)
     : subject(runtime),
       api(runtime.api()),
       host(&first_host),
-      addresses_(std::make_unique<Addresses>()),
+
       instances_(static_cast<Instance*>(MapZeros(0, kInstanceBytes))),
       places_(static_cast<char*>(MapZeros(kPlacesAddress, kPlacesBytes))) {
   for (Selector number = 1; number < selector::kEnd; ++number) {
@@ -56,7 +45,7 @@ World::~World() {
 }
 
 void World::KeepBuiltIns() {
-  addresses_->built_in.swap(addresses_->of_script);
+  addresses_.KeepAll();
   built_in_creations_.swap(creations);
   built_in_texts_ = texts_.size();
 }
@@ -73,22 +62,13 @@ void World::EndScript() {
     }
   }
   if (forgets) texts_.resize(built_in_texts_);
-  if (addresses_->of_script.size() > kRoomWorthKeeping) addresses_->of_script = Addresses::Table();
-  addresses_->of_script.clear();
+  addresses_.Clear();
   unnamed_ = 0;
   ++script_number_;
 }
 
-Ref World::Identify(const void* pointer) const {
-  if (!pointer) return {};
-  for (const Addresses::Table* table : {&addresses_->of_script, &addresses_->built_in}) {
-    if (const auto found = table->find(pointer); found != table->end()) return found->second;
-  }
-  return kUnknownPointer;
-}
-
 void World::Bind(Ref ref, void* pointer) {
-  addresses_->of_script[pointer] = ref;
+  addresses_.Add(pointer, ref);
   if (ref.is_instance()) {
     InstanceOf(ref).pointer = pointer;
   } else if (ref.kind() == Ref::kTagged) {

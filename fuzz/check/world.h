@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "check/address_book.h"
 #include "oracle/events.h"
 #include "script/modes.h"
 #include "script/operands.h"
@@ -71,7 +72,7 @@ class World {
     return ref ? classes_[ref.index()][ref.kind() == Ref::kMetaclass] : nullptr;
   }
   // The latest thing at this address, dead or alive, or kUnknownPointer.
-  Ref Identify(const void* pointer) const;
+  Ref Identify(const void* pointer) const { return pointer ? addresses_.Find(pointer) : Ref(); }
   Instance& InstanceOf(Ref ref) const {
     return instances_[ref.index() + (ref.kind() == Ref::kUnnamed ? kMaxObjects : 0)];
   }
@@ -111,9 +112,7 @@ class World {
   bool wrote_destroyed_weak = false;
 
  private:
-  struct Addresses;
-
-  std::unique_ptr<Addresses> addresses_;
+  AddressBook addresses_;
   Instance* instances_;
   char* places_;
   uint32_t unnamed_ = 0;

@@ -9,6 +9,7 @@
 #include "cli/symbolizer.h"
 #include "cli/terminal.h"
 #include "script/binary.h"
+#include "script/operations.h"
 
 namespace objcfuzz {
 namespace {
@@ -36,8 +37,8 @@ std::vector<std::string> Engine::Arguments() {
       fmt::format("-reload={}", settings_.shares_corpus ? 2 : 0), "-verbosity=0", "-print_funcs=0",
       // Operands are never compared with magic numbers, and leaks are looked for in batches.
       "-use_cmp=0", "-detect_leaks=0", "-purge_allocator_interval=-1",
-      // Without this, inputs with large bulk steps take most of the time.
-      "-entropic_scale_per_exec_time=1",
+      // That schedule sees only a sample of the runs, and finds faults later than the plain one.
+      "-entropic=0",
       // Hangs, crashes and stopping are the supervisor's business.
       "-timeout=0", "-rss_limit_mb=0", "-report_slow_units=1000000",
       "-exact_artifact_path=/dev/null"};
@@ -67,6 +68,7 @@ std::optional<Candidate> Engine::Poll() {
     const std::optional<Message> message = worker_->channel().Receive();
     if (!message) return OnDeath();
     Candidate candidate = message->As<Candidate>();
+    if (candidate.failure.kind == FailureKind::kLeak) return candidate;
     // A worker that ran the script itself does not outlive a mismatch.
     if (!std::exchange(isolate_, true) && runtime_.hello.features.Has(Feature::kUnload))
       worker_.reset();
@@ -102,9 +104,12 @@ std::optional<Candidate> Engine::OnDeath() {
 }
 
 Candidate Engine::EndWorker(Failure failure) {
-  Script script;
-  DecodeAnything({board_.input.data(), std::min<size_t>(board_.input_size, kMaxInputBytes)},
-                 script);
+  // A wild write by the subject may have reached the board, and any bytes decode to a sound script.
+  Script script(board_.script.begin(),
+                board_.script.begin() + std::min<size_t>(board_.script_size, board_.script.size()));
+  std::erase_if(script,
+                [](const Step& step) { return !FindOperation(static_cast<uint8_t>(step.op)); });
+  DecodeAnything(Encode(script), script);
   const Outcome outcome{.ran = RanFlags(board_.stage.progress, script.size()),
                         .output = worker_->output().Text()};
   worker_.reset();

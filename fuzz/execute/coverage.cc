@@ -3,6 +3,8 @@
 #include <link.h>
 
 #include <algorithm>
+#include <bit>
+#include <utility>
 
 #include "check/state_counters.h"
 #include "execute/elf_file.h"
@@ -64,10 +66,22 @@ void Coverage::CopyFrom(const uint8_t* bytes) const {
   }
 }
 
-void Coverage::Accumulate(uint8_t* reached) const {
+bool Coverage::Accumulate(uint8_t* reached) const {
+  bool rose = false;
   for (const std::span<uint8_t> region : regions_) {
-    for (const uint8_t counter : region) *reached++ |= counter;
+    const std::span<uint8_t> ceilings(std::exchange(reached, reached + region.size()),
+                                      region.size());
+    // Nearly always there is nothing to do, and this loop has no branch to keep it from SIMD.
+    uint8_t excess = 0;
+    for (size_t i = 0; i < region.size(); ++i)
+      excess |= std::max(region[i], ceilings[i]) - ceilings[i];
+    if (excess == 0) continue;
+    rose = true;
+    for (size_t i = 0; i < region.size(); ++i) {
+      ceilings[i] |= static_cast<uint8_t>((1U << std::bit_width(region[i])) - 1);
+    }
   }
+  return rose;
 }
 
 }  // namespace objcfuzz

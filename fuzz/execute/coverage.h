@@ -36,7 +36,8 @@ class Coverage {
   // Each of these takes size() bytes.
   void CopyTo(uint8_t* bytes) const;
   void CopyFrom(const uint8_t* bytes) const;
-  void Accumulate(uint8_t* reached) const;
+  // Raises each byte to its counter, rounded up to a power of two less one. False if none rose.
+  bool Accumulate(uint8_t* reached) const;
 
  private:
   struct Library {

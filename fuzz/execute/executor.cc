@@ -190,8 +190,10 @@ void Executor::AddDetails(const Script& script, Outcome& outcome) const {
   outcome.output = output_.Text();
   if (outcome.failures.empty() || outcome.failures.back().step < script.size()) return;
   const auto is_nameable = [](const Step& call) {
-    return FindOperation(static_cast<uint8_t>(call.op)) && call.target.kind() != Ref::kUnnamed &&
-           call.value.kind() != Ref::kUnnamed;
+    const Operation* operation = FindOperation(static_cast<uint8_t>(call.op));
+    return operation && std::ranges::all_of(operation->operands, [&](const Operand& operand) {
+             return operand.Accepts(operand.Read(call));
+           });
   };
   const size_t calls = std::min<size_t>(progress().sweep_size, kMaxSweepSteps);
   std::copy_if(progress().sweep.begin(), progress().sweep.begin() + calls,

@@ -6,7 +6,7 @@ extern "C" {
 // A script frees little, so a small quarantine covers it, and keeps the heap in cache and forks
 // cheap. Leaks are checked after a script, on request, and not at exit.
 const char* __asan_default_options() {
-  return "quarantine_size_mb=4:thread_local_quarantine_size_kb=256:leak_check_at_exit=0:"
+  return "quarantine_size_mb=1:thread_local_quarantine_size_kb=64:leak_check_at_exit=0:"
          "detect_stack_use_after_return=0:detect_odr_violation=0:allocator_release_to_os_interval_"
          "ms=-1";
 }

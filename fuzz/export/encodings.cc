@@ -90,8 +90,7 @@ void AskSignature(Questions& questions, const MethodSignature& signature, bool n
 Lines TranslateEncoding(const ExportRequest& request, size_t step, size_t ordinal, size_t serial,
                         std::vector<Failure>& unchecked) {
   const Step& call = request.script[step];
-  std::vector<Type> types =
-      ReadTypes(request.script, step, request.features, [](size_t, Refusal) {});
+  Vector<Type> types = ReadTypes(request.script, step, request.features, [](size_t, Refusal) {});
   const bool is_layout = call.op == Op::kLayout;
   const auto is_own = [&](const Failure& failure) {
     return failure.step == step &&

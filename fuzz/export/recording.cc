@@ -182,7 +182,7 @@ class Replayer {
 
   void Finish(const JournalEntry& entry) {
     const std::vector<Item> items = std::exchange(items_, {});
-    const std::vector<Answer> answers = std::exchange(answers_, {});
+    const Vector<Answer> answers = std::exchange(answers_, {});
     const Reply reply{.ref = entry.ref,
                       .number = entry.number,
                       .well_formed = entry.well_formed,
@@ -259,7 +259,7 @@ class Replayer {
   std::vector<OpenCall> open_;
   std::vector<Callback> events_;
   std::vector<Item> items_;
-  std::vector<Answer> answers_;
+  Vector<Answer> answers_;
   std::vector<Call> records_;
   std::set<Ref> awaited_;
   std::set<Ref> checked_deaths_;

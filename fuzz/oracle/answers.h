@@ -3,7 +3,6 @@
 
 #include <optional>
 #include <string_view>
-#include <vector>
 
 #include "oracle/model.h"
 
@@ -40,7 +39,7 @@ class AnswerSheet {
 
  private:
   Verdict& verdict_;
-  std::vector<Answer> unread_;
+  Vector<Answer> unread_;
 };
 
 }  // namespace objcfuzz

@@ -180,8 +180,8 @@ void DropEntries(Model& model, Ref owner, bool owner_ends) {
 }
 
 void ExpectNoEntriesOf(Model& model, Ref former, Ref heir) {
+  if (!model.associations.contains(former)) return;
   auto entries = model.associations.Forgetting().extract(former);
-  if (entries.empty()) return;
   entries.key() = heir;
   model.associations.Forgetting().insert(std::move(entries));
 }

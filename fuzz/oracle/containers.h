@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <new>
@@ -51,8 +52,8 @@ using Map = std::map<Key, Value, std::less<Key>, RecyclingAllocator<std::pair<co
 template <typename T>
 using Vector = std::vector<T, RecyclingAllocator<T>>;
 
-// A Map that remembers where it last found a few keys, since a step asks for the same ones many
-// times. The key's bits() pick a slot.
+// A Map that remembers what it last found, or did not, for a few keys, since a step asks for the
+// same ones many times. The key's bits() pick a slot.
 template <typename Key, typename Value>
 class RememberingMap : private Map<Key, Value> {
   using Base = Map<Key, Value>;
@@ -67,20 +68,17 @@ class RememberingMap : private Map<Key, Value> {
 
   using Base::begin, Base::end, Base::rbegin, Base::rend, Base::size, Base::empty,
       Base::lower_bound;
-  // For changes that remove entries.
+  // For any change but operator[].
   Base& Forgetting() {
-    recent_.fill(nullptr);
+    recent_ = {};
     return *this;
   }
 
   const Value* Find(Key key) const {
-    const auto*& recent = recent_[SlotOf(key)];
-    if (!recent || recent->first != key) [[unlikely]] {
-      const auto found = Base::find(key);
-      if (found == Base::end()) return nullptr;
-      recent = &*found;
-    }
-    return &recent->second;
+    Memory& recent = recent_[SlotOf(key)];
+    if (recent.tag != TagOf(key)) [[unlikely]]
+      recent = {TagOf(key), Search(key)};
+    return recent.value;
   }
   Value* Find(Key key) { return const_cast<Value*>(std::as_const(*this).Find(key)); }
   bool contains(Key key) const { return Find(key) != nullptr; }
@@ -90,16 +88,30 @@ class RememberingMap : private Map<Key, Value> {
   }
   Value& at(Key key) { return const_cast<Value&>(std::as_const(*this).at(key)); }
   Value& operator[](Key key) {
-    const auto*& recent = recent_[SlotOf(key)];
-    if (!recent || recent->first != key) recent = &*Base::try_emplace(Base::end(), key);
-    return const_cast<Value&>(recent->second);
+    Memory& recent = recent_[SlotOf(key)];
+    if (recent.tag != TagOf(key) || !recent.value)
+      recent = {TagOf(key), &Base::try_emplace(Base::end(), key)->second};
+    return *const_cast<Value*>(recent.value);
   }
 
  private:
+  struct Memory {
+    uint32_t tag;
+    const Value* value;
+  };
   static constexpr size_t kSlotCount = 64;
   static size_t SlotOf(Key key) { return (key.bits() * 0x9e3779b1U >> 26) % kSlotCount; }
+  // Never 0, which an empty slot has.
+  static uint32_t TagOf(Key key) { return ~key.bits(); }
 
-  mutable std::array<const typename Base::value_type*, kSlotCount> recent_{};
+  // A new key is usually the largest.
+  [[gnu::noinline]] const Value* Search(Key key) const {
+    if (empty() || rbegin()->first < key) return nullptr;
+    const auto found = Base::find(key);
+    return found == end() ? nullptr : &found->second;
+  }
+
+  mutable std::array<Memory, kSlotCount> recent_{};
 };
 
 template <typename Container, typename Key>

@@ -3,8 +3,8 @@
 
 #include <cstdint>
 #include <span>
-#include <vector>
 
+#include "oracle/containers.h"
 #include "script/members.h"
 #include "script/script.h"
 
@@ -89,7 +89,7 @@ struct Reply {
   const ObjectFacts* object_facts = nullptr;
   const ClassFacts* class_facts = nullptr;
   const EncodingFacts* encoding_facts = nullptr;
-  const std::vector<Answer>* answers = nullptr;
+  const Vector<Answer>* answers = nullptr;
 };
 
 }  // namespace objcfuzz

@@ -1,18 +1,14 @@
 #include "oracle/oracle.h"
 
-#include <array>
-
-#include "oracle/class_graph.h"
 #include "oracle/lifetimes.h"
 #include "oracle/loading.h"
 #include "oracle/methods.h"
-#include "oracle/pools.h"
+
 #include "oracle/stores.h"
 
 namespace objcfuzz {
-namespace {
 
-const std::array<Semantics, kOpCodes> kSemantics = [] {
+const std::array<Semantics, kOpCodes> Oracle::kSemantics = [] {
   std::array<Semantics, kOpCodes> by_code{};
   for (const auto area : {LifetimeSemantics, PoolSemantics, AssociationSemantics, AccessorSemantics,
                           WeakSemantics, HookSemantics, ClassSemantics, LoadingSemantics,
@@ -23,10 +19,6 @@ const std::array<Semantics, kOpCodes> kSemantics = [] {
   }
   return by_code;
 }();
-
-const Semantics& SemanticsOf(Op op) { return kSemantics[static_cast<size_t>(op)]; }
-
-}  // namespace
 
 Oracle::Oracle(Features features) : model_{.features = features} {}
 
@@ -49,20 +41,6 @@ void Oracle::Reset() {
   model.pending_loads.clear();
   model.category_ordinal = model.addition_ordinal = 0;
   model.has_nested_loads = model.has_script_classes = false;
-}
-
-Refusal Oracle::Refuses(const Call& call) const {
-  const auto refuse = SemanticsOf(call.op).refuse;
-  return refuse ? refuse(model_, call) : nullptr;
-}
-
-void Oracle::Begin(const Call& call) {
-  const uint16_t hidden_pools = model_.frames.empty() ? 0 : model_.frames.back().hidden_pools;
-  Frame& frame = model_.frames.emplace_back(call);
-  frame.pools = static_cast<uint16_t>(model_.pools.size());
-  frame.hidden_pools = hidden_pools;
-  if (model_.has_script_classes) NoteUse(model_, call);
-  if (const auto begin = SemanticsOf(call.op).begin) begin(model_, frame);
 }
 
 void Oracle::Observe(const Callback& callback) {
@@ -94,19 +72,11 @@ void Oracle::Observe(const Callback& callback) {
   }
 }
 
-void Oracle::Finish(const Reply& reply) {
-  Frame& frame = model_.frames.back();
-  if (const auto finish = SemanticsOf(frame.call.op).finish) finish(model_, frame, reply);
-  model_.frames.pop_back();
-}
-
-bool Oracle::HasPool() const { return objcfuzz::HasPool(model_); }
-
-void Oracle::CheckCount(Ref ref, const Object& object, int64_t count) {
+void Oracle::ReportCount(Ref ref, const Object& object, int64_t count) {
   Verdict& verdict = model_.verdict;
   const int least = object.references();
   const int most = least + object.perhaps_pooled;
-  if (!verdict.Breaks(object.blame, most > 0 && count >= least && count <= most)) return;
+
   const std::string name = verdict.Show(ref);
   const std::string range =
       std::to_string(least) + (most > least ? " to " + std::to_string(most) : "");

@@ -39,13 +39,6 @@ CopyMessage ExpectedCopyMessage(const Call& call) {
 
 }  // namespace
 
-bool IsSetter(Op op) { return op == Op::kSet || op == Op::kSetProperty || op == Op::kStoreStrong; }
-
-bool CopiesValue(const Call& call) {
-  if (call.op == Op::kSet) return Copies(call.mode_as<Policy>());
-  return call.op == Op::kSetProperty && ShouldCopy(call.mode_as<Setter>()) != 0;
-}
-
 Refusal RefuseStoredValue(const Model& model, const Call& call, Ref current) {
   if (call.value.kind() == Ref::kMetaclass && CopiesValue(call))
     return "a metaclass cannot be copied";
@@ -85,7 +78,7 @@ void CommitPending(Model& model, Frame& frame) {
   frame.committed = true;
 }
 
-void RelyOnReentry(Model& model, const Frame& inner) {
+void RelyOnOuterCalls(Model& model, const Frame& inner) {
   for (const Frame* outer = model.frames.data(); outer != &inner; ++outer) {
     const Op op = outer->call.op;
     if (outer->call.target != inner.call.target || UsesSlots(op) != UsesSlots(inner.call.op))

@@ -8,8 +8,13 @@ namespace objcfuzz {
 
 // `current` is the value that the entry or slot owns now, or nil.
 Refusal RefuseStoredValue(const Model& model, const Call& call, Ref current);
-bool IsSetter(Op op);
-bool CopiesValue(const Call& call);
+constexpr bool IsSetter(Op op) {
+  return op == Op::kSet || op == Op::kSetProperty || op == Op::kStoreStrong;
+}
+inline bool CopiesValue(const Call& call) {
+  if (call.op == Op::kSet) return Copies(call.mode_as<Policy>());
+  return call.op == Op::kSetProperty && ShouldCopy(call.mode_as<Setter>()) != 0;
+}
 
 void BeginStore(Model& model, Frame& frame);
 void FinishStore(Model& model, Frame& frame);
@@ -22,7 +27,10 @@ inline void Commit(Model& model, Frame& frame) {
 }
 
 // Notes which ordering rule a call leans on, if it uses an object in the middle of a change to it.
-void RelyOnReentry(Model& model, const Frame& inner);
+void RelyOnOuterCalls(Model& model, const Frame& inner);
+inline void RelyOnReentry(Model& model, const Frame& inner) {
+  if (&inner != model.frames.data()) RelyOnOuterCalls(model, inner);
+}
 
 void OnRetainOfValue(Model& model, Frame& frame);
 void OnCopy(Model& model, const Callback& callback);

@@ -34,14 +34,15 @@ Type ScalarType(uint16_t index, bool nested) {
   auto [text, extent] = kScalars[index];
   if (nested && text[0] == '@') text = text.substr(0, text.find_first_of("\"<"));
   const bool is_long = text == "l" || text == "L";
-  return {.text = std::string(text),
-          .extent = extent,
-          .narrow_extent = is_long ? Extent{4, 4} : extent,
-          .is_scalar = true,
-          .may_split = text.find_first_of("Aj\"<") != std::string_view::npos};
+  return {
+      .text = std::string(text),
+      .extent = extent,
+      .narrow_extent = is_long ? Extent{4, 4} : extent,
+      .is_scalar = true,
+      .may_split = text[0] == 'A' || text[0] == 'j' || text.back() == '"' || text.back() == '>'};
 }
 
-Type PointerTo(const std::vector<Type>& pointee) {
+Type PointerTo(const Vector<Type>& pointee) {
   if (pointee.empty()) return PointerSized("^v");
   // A pointer to char has a code of its own.
   if (pointee[0].text == "c" || pointee[0].text == "C") return PointerSized("*");
@@ -61,7 +62,7 @@ Type ArrayOf(const Type& element, int64_t count) {
 
 int BitFieldWidth(const Step& step) { return step.members & trait::kWideField ? 17 : 3; }
 
-Extent RecordExtent(const Step& step, const std::vector<Type>& members, Extent Type::* which) {
+Extent RecordExtent(const Step& step, const Vector<Type>& members, Extent Type::* which) {
   // The bit-field takes whole bytes, and aligns its record as an unsigned int does.
   Extent record =
       step.members & trait::kBitField ? Extent{(BitFieldWidth(step) + 7) / 8, 4} : Extent{};
@@ -75,7 +76,7 @@ Extent RecordExtent(const Step& step, const std::vector<Type>& members, Extent T
 }
 
 // With no members it is opaque.
-Type RecordOf(const Step& step, const std::vector<Type>& members, Features features) {
+Type RecordOf(const Step& step, const Vector<Type>& members, Features features) {
   const bool is_union = step.op == Op::kUnion;
   Type record{.text = is_union ? "(" : "{",
               .extent = RecordExtent(step, members, &Type::extent),
@@ -115,13 +116,13 @@ struct TypeReader {
   Features features;
   // For each step of the outermost block, from `first`.
   size_t first;
-  std::vector<Refusal> refusals;
+  Vector<Refusal> refusals;
 
-  std::vector<Type> ReadBlock(size_t owner) {
+  Vector<Type> ReadBlock(size_t owner) {
     const Op op = script[owner].op;
     size_t room = op == Op::kSignature ? kLongestSignature : SIZE_MAX;
     if (op == Op::kPointer || op == Op::kArray) room = 1;
-    std::vector<Type> types;
+    Vector<Type> types;
     for (size_t index = owner + 1, end = BlockEnd(script, owner); index < end;) {
       Type type;
       const Refusal refusal =
@@ -137,7 +138,7 @@ struct TypeReader {
   Refusal Read(size_t index, Op owner, Type& type) {
     const Step& step = script[index];
     if (MissingFeature(step, features)) return "this runtime lacks that type";
-    const std::vector<Type> parts = ReadBlock(index);
+    const Vector<Type> parts = ReadBlock(index);
     if (step.op == Op::kScalar) {
       type = ScalarType(step.mode, IsType(owner));
     } else if (step.op == Op::kPointer) {
@@ -156,16 +157,16 @@ struct TypeReader {
 
 }  // namespace
 
-std::vector<Type> ReadTypes(std::span<const Step> script, size_t index, Features features,
-                            const ReportType& report) {
+Vector<Type> ReadTypes(std::span<const Step> script, size_t index, Features features,
+                       const ReportType& report) {
   const size_t first = index + 1;
-  TypeReader reader{script, features, first, std::vector<Refusal>(BlockEnd(script, index) - first)};
-  std::vector<Type> types = reader.ReadBlock(index);
+  TypeReader reader{script, features, first, Vector<Refusal>(BlockEnd(script, index) - first)};
+  Vector<Type> types = reader.ReadBlock(index);
   for (size_t i = 0; i < reader.refusals.size(); ++i) report(first + i, reader.refusals[i]);
   return types;
 }
 
-MethodSignature MakeSignature(std::vector<Type> written, uint32_t traits) {
+MethodSignature MakeSignature(Vector<Type> written, uint32_t traits) {
   if (traits & signature::kReturnsVoid) written.insert(written.begin(), Type{.text = "v"});
   written.insert(written.begin() + 1, {PointerSized("@"), PointerSized(":")});
   const bool numbered = !(traits & signature::kNoOffsets);

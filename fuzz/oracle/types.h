@@ -5,7 +5,6 @@
 #include <functional>
 #include <span>
 #include <string>
-#include <vector>
 
 #include "oracle/semantics.h"
 
@@ -35,16 +34,16 @@ struct Type {
 using ReportType = std::function<void(size_t index, Refusal refusal)>;
 
 // The types in the block of the step at `index`, which is a layout or a signature.
-std::vector<Type> ReadTypes(std::span<const Step> script, size_t index, Features features,
-                            const ReportType& report);
+Vector<Type> ReadTypes(std::span<const Step> script, size_t index, Features features,
+                       const ReportType& report);
 
 struct MethodSignature {
   std::string text;
   // The result, self, the selector and the arguments.
-  std::vector<Type> types;
+  Vector<Type> types;
 };
 
 // `written` is not empty, unless `traits` say that it returns void.
-MethodSignature MakeSignature(std::vector<Type> written, uint32_t traits);
+MethodSignature MakeSignature(Vector<Type> written, uint32_t traits);
 
 }  // namespace objcfuzz

@@ -1,5 +1,5 @@
 add_library(objcfuzz_script STATIC
-  binary.cc concurrent_moves.cc schedules.cc
+  binary.cc churn.cc concurrent_moves.cc schedules.cc
   fuzzer_moves.cc generator.cc operation_table.cc operations.cc parse.cc phrases.cc
   print.cc scope.cc shrink.cc spelling.cc swarm.cc targets.cc tokens.cc)
 target_link_libraries(objcfuzz_script PUBLIC objcfuzz_base)

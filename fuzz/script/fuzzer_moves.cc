@@ -19,6 +19,9 @@ constexpr size_t kLongestMutated = 600;
 // Random scripts alone find most faults, and cost no corpus entry.
 constexpr uint32_t kFreshScriptPercent = 35;
 constexpr uint32_t kLongestRun = 8;
+constexpr uint32_t kFreshChurnPercent = 75;
+constexpr uint32_t kLeastChurn = 100;
+constexpr uint32_t kMostChurn = 1500;
 
 struct Mutation {
   Generator& generator;
@@ -103,7 +106,8 @@ bool IsAffordable(uint32_t cost, uint32_t allowance, Random& random) {
 }  // namespace
 
 FuzzerMoves::FuzzerMoves(const Target& target, Features features)
-    : generator_(std::make_unique<Generator>(target, features)) {
+    : generator_(std::make_unique<Generator>(target, features)),
+      churn_percent_(target.churn_percent) {
   if (target.threading)
     concurrent_ = std::make_unique<ConcurrentMoves>(*target.threading, features);
 }
@@ -112,19 +116,28 @@ FuzzerMoves::~FuzzerMoves() = default;
 
 void FuzzerMoves::Generate(Random& random, Script& script) {
   if (concurrent_) return concurrent_->Generate(random, script);
+  do {
+    Generate(random, script, random.Between(4, kUsualMostCost));
+  } while (!IsAffordable(CostOf(script), kFreshExcessAllowance, random));
+}
+
+void FuzzerMoves::Generate(Random& random, Script& script, uint32_t budget) {
   script.clear();
   generator_->Start(random, script, 0);
-  const uint32_t budget = random.Between(4, kUsualMostCost);
-  uint32_t cost = 0;
   // A costly step is followed by as many others as any step is.
   for (uint32_t spent = 0; spent < budget;) {
     const size_t size = script.size();
     generator_->Append(script, 0, Block::kSteps);
-    const uint32_t added = CostOf(std::span(script).subspan(size));
-    cost += added;
-    spent += std::min(added, kUsualMostCost / 10);
+    spent += std::min(CostOf(std::span(script).subspan(size)), kUsualMostCost / 10);
   }
-  if (!IsAffordable(cost, kFreshExcessAllowance, random)) Generate(random, script);
+}
+
+void FuzzerMoves::Wear(Random& random, Script& script) {
+  for (bool fresh = script.empty() || random.Percent(kFreshChurnPercent);
+       fresh || CostOf(script) > kUsualMostCost; fresh = false) {
+    Generate(random, script, Churn::kLongestOpening);
+  }
+  churn_.Apply(random, script, random.Between(kLeastChurn, kMostChurn));
 }
 
 void FuzzerMoves::Finish(Random& random, Script& script) {
@@ -135,6 +148,7 @@ void FuzzerMoves::Finish(Random& random, Script& script) {
 
 void FuzzerMoves::Mutate(Random& random, Script& script) {
   if (concurrent_) return concurrent_->Mutate(random, script);
+  if (random.Percent(churn_percent_)) return Wear(random, script);
   if (script.empty() || random.Percent(kFreshScriptPercent)) return Generate(random, script);
   Mutation mutation{*generator_, random, script};
   for (uint32_t left = random.Between(1, 3); left > 0 && !script.empty(); --left) {
@@ -146,6 +160,7 @@ void FuzzerMoves::Mutate(Random& random, Script& script) {
 // Both scripts name their variables alike, so the other's steps act on this one's objects.
 void FuzzerMoves::CrossOver(Random& random, Script& script, const Script& other) {
   if (concurrent_) return concurrent_->CrossOver(random, script, other);
+  if (random.Percent(churn_percent_)) return Wear(random, script);
   if (other.empty()) return Mutate(random, script);
   const size_t first = random.Below(other.size());
   const auto piece = std::span(other).subspan(first, random.Between(1, other.size() - first));

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 
+#include "script/churn.h"
 #include "script/feature.h"
 #include "script/random.h"
 #include "script/script.h"
@@ -28,9 +29,14 @@ class FuzzerMoves {
   void SetDamping(Op op, uint32_t divisor);
 
  private:
+  // Stops once its steps cost `budget`.
+  void Generate(Random& random, Script& script, uint32_t budget);
+  void Wear(Random& random, Script& script);
   void Finish(Random& random, Script& script);
 
   std::unique_ptr<Generator> generator_;
+  uint32_t churn_percent_;
+  Churn churn_;
   // Takes over for a target with threads.
   std::unique_ptr<ConcurrentMoves> concurrent_;
 };

@@ -321,17 +321,21 @@ uint32_t Generator::DrawCount(const Operand& operand) {
   return std::clamp<uint32_t>(edge + random_->Below(4) - 1, operand.first, operand.last);
 }
 
+// Without a branch on any draw, since each would be mispredicted.
 uint32_t Generator::DrawChoice(const Operand& operand) {
   constexpr uint32_t kHeaviest = 14;
-  uint32_t chosen = 0;
-  for (int i = 0; i < kTries; ++i) {
-    const uint32_t drawn = random_->Below(operand.words.size());
+  uint64_t words = random_->Next();
+  uint64_t luck = random_->Next();
+  uint32_t best = 0;
+  for (uint32_t turn = 0; turn < kTries; ++turn, words >>= 8, luck >>= 8) {
+    const auto drawn = static_cast<uint32_t>((words & 0xff) * operand.words.size() >> 8);
     const Word& word = operand.words[drawn];
-    if (!features_.Has(word.needs) || random_->Below(kHeaviest) >= word.weight) continue;
-    chosen = drawn;
-    if (swarm_->choices >> chosen & 1) break;
+    const uint32_t is_kept =
+        features_.Has(word.needs) & ((luck & 0xff) * kHeaviest >> 8 < word.weight);
+    const uint32_t is_on = swarm_->choices >> drawn & 1;
+    best = std::max(best, is_kept * (is_on << 16 | turn << 8 | drawn));
   }
-  return chosen;
+  return best & 0xff;
 }
 
 uint32_t Generator::DrawMembers(const Operand& operand, const Step& step) {
@@ -343,7 +347,7 @@ uint32_t Generator::DrawMembers(const Operand& operand, const Step& step) {
     const int bit = std::countr_zero(candidates);
     const Word& word = operand.words[bit];
     const uint32_t chance = spotlight_.members >> bit & 1 ? 55 : word.weight;
-    if (features_.Has(word.needs) && random_->Percent(chance)) members |= 1U << bit;
+    members |= uint32_t{features_.Has(word.needs) && random_->Percent(chance)} << bit;
   }
   return members;
 }

@@ -254,18 +254,17 @@ constexpr uint32_t kDefinitions = kDispatch | area::kClasses | Guest(kInstances)
 };
 // clang-format on
 
-[[gnu::init_priority(200)]] const std::array<const Operation*, kOpCodes> kByCode = [] {
-  std::array<const Operation*, kOpCodes> by_code{};
-  for (const Operation& operation : kOperations) {
-    by_code[static_cast<size_t>(operation.op)] = &operation;
-  }
-  return by_code;
-}();
-
 }  // namespace
 
-std::span<const Operation> Operations() { return kOperations; }
+[[gnu::init_priority(200)]] extern const std::array<const Operation*, kOpCodes> kOperationByCode =
+    [] {
+      std::array<const Operation*, kOpCodes> by_code{};
+      for (const Operation& operation : kOperations) {
+        by_code[static_cast<size_t>(operation.op)] = &operation;
+      }
+      return by_code;
+    }();
 
-const Operation* FindOperation(uint8_t code) { return code < kOpCodes ? kByCode[code] : nullptr; }
+std::span<const Operation> Operations() { return kOperations; }
 
 }  // namespace objcfuzz

@@ -18,6 +18,23 @@ constexpr Op kThreadSteps[] = {
     Op::kExchange,    Op::kSend,       Op::kLookup,      Op::kFindMethod,    Op::kResponds,
     Op::kAddProtocol, Op::kConforms,   Op::kAddProperty, Op::kFindProperty};
 
+constexpr uint8_t BitOf(Block block) { return 1U << static_cast<int>(block); }
+
+// For each operation, the kinds of block that it may stand in.
+constexpr auto kHomes = [] {
+  std::array<uint8_t, kOpCodes> homes{};
+  const auto of = [&](Op op) -> uint8_t& { return homes[static_cast<size_t>(op)]; };
+  for (size_t code = 0; code < kOpCodes; ++code) {
+    homes[code] = BitOf(IsType(static_cast<Op>(code)) ? Block::kTypes : Block::kSteps);
+  }
+  of(Op::kThread) = BitOf(Block::kThreads);
+  of(Op::kPreempt) = of(Op::kCopyShared) = 0;
+  for (const Op op : {Op::kClass, Op::kCategory, Op::kCategoryMany})
+    of(op) |= BitOf(Block::kRecords);
+  for (const Op op : kThreadSteps) of(op) |= BitOf(Block::kThreadSteps);
+  return homes;
+}();
+
 // 0 for a reference that no script may hold.
 uint8_t KindBit(Ref ref) {
   const uint32_t index = ref.index();
@@ -97,15 +114,7 @@ uint32_t Operand::Normalise(uint32_t value) const {
   return 0;
 }
 
-bool FitsIn(Op op, Block block) {
-  if (block == Block::kRecords) {
-    return op == Op::kClass || op == Op::kCategory || op == Op::kCategoryMany;
-  }
-  if (block == Block::kThreadSteps) return std::ranges::count(kThreadSteps, op) > 0;
-  if (op == Op::kThread) return block == Block::kThreads;
-  if (op == Op::kPreempt || op == Op::kCopyShared) return false;
-  return block == (IsType(op) ? Block::kTypes : Block::kSteps);
-}
+bool FitsIn(Op op, Block block) { return kHomes[static_cast<size_t>(op)] & BitOf(block); }
 
 bool DefinesRootClass(const Step& step) {
   return !step.value &&
@@ -136,14 +145,15 @@ void RepairNesting(Script& script) {
   std::array<Block, kMaxDepth + 2> open{Block::kSteps};
   int deepest = 0;
   size_t kept = 0;
-  for (Step step : script) {
+  for (const Step& step : script) {
     int depth = step.op == Op::kNextScript ? 0 : std::min<int>(step.depth, deepest);
     while (depth >= 0 && !FitsIn(step.op, open[depth])) --depth;
     if (depth < 0) continue;
-    step.depth = static_cast<uint8_t>(depth);
-    open[depth + 1] = OperationOf(step.op).block;
-    deepest = open[depth + 1] == Block::kNone ? depth : std::min<int>(depth + 1, kMaxDepth);
-    script[kept++] = step;
+
+    const Block block = open[depth + 1] = OperationOf(step.op).block;
+    deepest = std::min<int>(depth + (block != Block::kNone), kMaxDepth);
+    script[kept] = step;
+    script[kept++].depth = static_cast<uint8_t>(depth);
   }
   script.resize(kept);
 }

@@ -2,6 +2,7 @@
 // shrinker all follow from it.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -141,7 +142,10 @@ struct Operation {
 
 std::span<const Operation> Operations();
 // Null for a code that no operation has.
-const Operation* FindOperation(uint8_t code);
+inline const Operation* FindOperation(uint8_t code) {
+  extern const std::array<const Operation*, kOpCodes> kOperationByCode;
+  return code < kOpCodes ? kOperationByCode[code] : nullptr;
+}
 inline const Operation& OperationOf(Op op) { return *FindOperation(static_cast<uint8_t>(op)); }
 
 // Whether `op` may stand in a block of this kind. The top level is a block of steps.

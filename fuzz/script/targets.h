@@ -15,6 +15,8 @@ struct Target {
   std::string_view name;
   std::string_view summary;
   uint32_t areas;
+  // The chance in 100 that a mutation is a churn. Tables of objects wear more than classes do.
+  uint32_t churn_percent;
   // Without this feature the target has nothing to check.
   Feature needs = Feature::kCore;
   // Set if its scripts have a parallel section.

@@ -2,7 +2,7 @@
 set(OBJCFUZZ_TARGETS associations categories classes loading accessors weak encodings mixed
     threads schedules)
 
-add_library(objcfuzz_session OBJECT mutator.cc session.cc)
+add_library(objcfuzz_session OBJECT heap_growth.cc mutator.cc session.cc)
 target_link_libraries(objcfuzz_session PUBLIC objcfuzz_execute)
 add_library(objcfuzz_standalone STATIC standalone.cc)
 target_link_libraries(objcfuzz_standalone PUBLIC objcfuzz_execute)

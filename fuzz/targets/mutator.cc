@@ -13,6 +13,7 @@ constexpr uint64_t kHalvingRuns = 200;
 constexpr uint64_t kMaxDamping = 32;
 // With less room than this to spare, steps may have been left off.
 constexpr size_t kStepBytes = 64;
+constexpr int kScreenedPerInput = 24;
 
 }  // namespace
 
@@ -24,11 +25,21 @@ const Script& Mutator::Decode(std::span<const uint8_t> input) {
   return script_;
 }
 
+template <typename Move>
+size_t Mutator::Vary(Move move, std::span<uint8_t> result) {
+  if (screen_) parent_ = script_;
+  move();
+  for (int left = screen_ ? kScreenedPerInput : 0; left > 0 && !screen_(script_); --left) {
+    script_ = parent_;
+    move();
+  }
+  return EncodeResult(result);
+}
+
 size_t Mutator::Mutate(std::span<const uint8_t> input, std::span<uint8_t> result, uint64_t seed) {
   Random random(seed);
   Decode(input);
-  moves_.Mutate(random, script_);
-  return EncodeResult(result);
+  return Vary([&] { moves_.Mutate(random, script_); }, result);
 }
 
 size_t Mutator::CrossOver(std::span<const uint8_t> first, std::span<const uint8_t> second,
@@ -36,8 +47,7 @@ size_t Mutator::CrossOver(std::span<const uint8_t> first, std::span<const uint8_
   Random random(seed);
   Decode(first);
   DecodeAnything(second, other_);
-  moves_.CrossOver(random, script_, other_);
-  return EncodeResult(result);
+  return Vary([&] { moves_.CrossOver(random, script_, other_); }, result);
 }
 
 size_t Mutator::EncodeResult(std::span<uint8_t> result) {

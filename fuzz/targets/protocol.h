@@ -65,11 +65,11 @@ struct Board {
   // Obeyed between scripts, when the engine is not writing a corpus file.
   std::atomic<Order> order;
   std::atomic<uint64_t> executions;
-  // The worker itself is running `input`, so the supervisor must watch for its hang or death.
+  // The worker itself is running `script`, so the supervisor must watch for its hang or death.
   std::atomic<bool> in_script;
-  uint32_t input_size;
-  std::array<uint8_t, kMaxInputBytes> input;
-  // Non-zero for each counter that any script has reached.
+  uint32_t script_size;
+  std::array<Step, kMaxInputBytes> script;
+  // As Coverage::Accumulate keeps it.
   std::array<uint8_t, kMaxCounters> reached;
 };
 

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
 
 #include "check/state_counters.h"
 #include "subject/subject.h"
+#include "targets/heap_growth.h"
 
 namespace objcfuzz {
 namespace {
@@ -14,6 +16,9 @@ namespace {
 // libFuzzer finds these by their section; other engines pass them by.
 [[gnu::section("__libfuzzer_extra_counters"),
   gnu::used]] alignas(64) uint8_t extra_counters[kStateCounters];
+
+// Tables and caches grow only in a script's first runs.
+constexpr int kRunsThatMustGrow = 3;
 
 Session* active_session;
 
@@ -35,21 +40,39 @@ Session::Session(Subject& subject, const Target& target, const Coverage& coverag
 
 void Session::Activate() { active_session = this; }
 
+void Session::ScreenScripts() {
+  looks_for_leaks_ = true;
+  mutator_.SetScreen([this](const Script& script) {
+    coverage_.Clear();
+    return Run(script) && coverage_.Accumulate(board_.reached.data());
+  });
+}
+
 bool Session::Execute(std::span<const uint8_t> input) {
+  const bool keep = Run(mutator_.Decode(input));
+  if (keep) coverage_.Accumulate(board_.reached.data());
+  return keep;
+}
+
+bool Session::Run(const Script& script) {
   for (Order order; (order = board_.order.load(std::memory_order_relaxed)) != Order::kRun;) {
     Obey(order);
   }
   board_.executions.store(board_.executions.load(std::memory_order_relaxed) + 1,
                           std::memory_order_relaxed);
-  script_ = &mutator_.Decode(input);
-  const bool keep = executor_ ? ExecuteForked() : ExecuteHere(input);
-  coverage_.Accumulate(board_.reached.data());
-  return keep;
+  script_ = &script;
+  if (executor_) return ExecuteForked();
+  const int64_t blocks = looks_for_leaks_ ? LiveHeapBlocks() : 0;
+  ExecuteHere();
+  if (looks_for_leaks_ && LiveHeapBlocks() > blocks) ReportSteadyGrowth();
+  return true;
 }
 
-bool Session::ExecuteHere(std::span<const uint8_t> input) {
-  board_.input_size = std::min(input.size(), board_.input.size());
-  std::copy_n(input.data(), board_.input_size, board_.input.data());
+void Session::ExecuteHere() {
+  board_.script_size = std::min(script_->size(), board_.script.size());
+  // A sanitizer's memmove, which std::copy would call, is several times slower.
+  if (!script_->empty())
+    std::memcpy(&board_.script, script_->data(), board_.script_size * sizeof(Step));
   board_.in_script.store(true, std::memory_order_release);
   if (!runner_) {
     runner_.emplace(subject_, board_.stage.progress, static_cast<RunObserver&>(*this));
@@ -57,7 +80,17 @@ bool Session::ExecuteHere(std::span<const uint8_t> input) {
   }
   runner_->Run(*script_);
   board_.in_script.store(false, std::memory_order_release);
-  return true;
+}
+
+// It is only a lead: triage has LeakSanitizer decide.
+void Session::ReportSteadyGrowth() {
+  for (int run = 0; run < kRunsThatMustGrow; ++run) {
+    const int64_t blocks = LiveHeapBlocks();
+    coverage_.Clear();
+    ExecuteHere();
+    if (LiveHeapBlocks() <= blocks) return;
+  }
+  OnFailure(LeakFailure(), {.ran = RanFlags(board_.stage.progress, script_->size())});
 }
 
 void Session::OnViolation(const Violation& violation) {

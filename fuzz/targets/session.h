@@ -31,6 +31,9 @@ class Session : private RunObserver {
   Mutator& mutator() { return mutator_; }
 
  protected:
+  // Runs most scripts without the engine's knowledge, and looks for leaks in each. Only for a
+  // session that reports failures itself, since the engine could not save the input.
+  void ScreenScripts();
   // Called before a script while the board's order is not kRun.
   virtual void Obey(Order /*order*/) {}
   virtual void OnFailure(const Failure& failure, const Outcome& outcome) = 0;
@@ -39,7 +42,10 @@ class Session : private RunObserver {
   bool IsFinding(const Failure& failure) const { return strict_ || !IsDifference(failure); }
 
  private:
-  bool ExecuteHere(std::span<const uint8_t> input);
+  // False if the script must stay out of the corpus.
+  bool Run(const Script& script);
+  void ExecuteHere();
+  void ReportSteadyGrowth();
   bool ExecuteForked();
   void OnViolation(const Violation& violation) override;
 
@@ -47,6 +53,7 @@ class Session : private RunObserver {
   const Coverage& coverage_;
   Board& board_;
   bool strict_;
+  bool looks_for_leaks_ = false;
   Mutator mutator_;
   const Script* script_ = nullptr;
   // Only one of these is ever made.

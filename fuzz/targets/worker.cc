@@ -21,7 +21,9 @@ class SupervisedSession final : public Session {
  public:
   SupervisedSession(Channel& channel, Subject& subject, const Coverage& coverage, Board& board,
                     const Setup& setup)
-      : Session(subject, *FindTarget(setup.target), coverage, board, setup), channel_(channel) {}
+      : Session(subject, *FindTarget(setup.target), coverage, board, setup), channel_(channel) {
+    ScreenScripts();
+  }
 
  private:
   void Obey(Order order) override {

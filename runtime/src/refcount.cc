@@ -194,6 +194,10 @@ id _objc_rootAutorelease(id object) {
 
 uintptr_t _objc_rootRetainCount(id object) {
   if (!CountedClass(object)) return object ? UINTPTR_MAX : 0;
+  if (const uintptr_t whole = AtomicLoad(object->isa);
+      (whole & (isa::kPacked | isa::kHasSideCount)) == isa::kPacked) {
+    return isa::InlineCount(whole);
+  }
   SideTable table(object);
   const SideEntry& side = table.entry();
   const uintptr_t word = AtomicLoad(object->isa);

@@ -197,7 +197,7 @@ TEST(Oracle, ChecksEachKindOfAnswer) {
     const auto answer = [&](int64_t value) {
       Story story;
       story.Tell("A = class Root");
-      const std::vector<Answer> answers{{right.question, value}};
+      const Vector<Answer> answers{{right.question, value}};
       return story.Answer(ParseText(step).script[0], {.answers = &answers});
     };
     EXPECT_EQ(answer(right.value), "accepted") << step;
@@ -228,7 +228,7 @@ TEST(Oracle, ChecksTheClassListAndReturnedObjects) {
           "ROOT-04: no abort"}});
 }
 
-std::vector<Type> TypesOf(const std::string& block, Features features = Features::All()) {
+Vector<Type> TypesOf(const std::string& block, Features features = Features::All()) {
   return ReadTypes(ParseText("layout {" + block + "}").script, 0, features, [](size_t, Refusal) {});
 }
 

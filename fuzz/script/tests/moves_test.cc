@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <set>
 
+#include "script/churn.h"
 #include "script/fuzzer_moves.h"
 #include "script/generator.h"
 #include "script/members.h"
@@ -118,6 +119,34 @@ TEST(Generator, EndsOnARuntimeThatLacksTheWholeTarget) {
 
 TEST(Generator, DependsOnlyOnItsSeed) {
   EXPECT_TRUE(Generated("mixed", 20) == Generated("mixed", 20));
+}
+
+TEST(Churn, WearsOneOwnerOrReplacesWhatItLetsGo) {
+  const Script opening =
+      ParseText("o1 = new Root; o2 = new Custom; set o1 k1 o2; set o1 k1 nil; release o2").script;
+  Random random(1);
+  Churn churn;
+  size_t most_objects = 0;
+  ptrdiff_t most_sets = 0;
+  for (int round = 0; round < 20; ++round) {
+    Script script = opening;
+    churn.Apply(random, script, 600);
+    std::set<Ref> held;
+    std::set<Ref> made;
+    for (const Step& step : script) {
+      if (step.op == Op::kNew) {
+        ASSERT_TRUE(made.insert(step.target).second);
+        held.insert(step.target);
+      }
+      ASSERT_TRUE(held.contains(step.target) &&
+                  (!step.value.is_instance() || held.contains(step.value)));
+      if (step.op == Op::kRelease) held.erase(step.target);
+    }
+    most_objects = std::max(most_objects, made.size());
+    most_sets = std::max(most_sets, std::ranges::count(script, Op::kSet, &Step::op));
+  }
+  EXPECT_GT(most_objects, 100);
+  EXPECT_GT(most_sets, 512);
 }
 
 std::string Shrunk(const Script& script, const std::function<bool(const Script&)>& fails) {

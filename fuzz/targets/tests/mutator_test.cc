@@ -29,6 +29,27 @@ TEST(MutatorTest, WhatRunsIsWhatTheBytesSay) {
   }
 }
 
+TEST(MutatorTest, ReturnsTheFirstScriptThatPassesTheScreen) {
+  for (const Target& target : Targets()) {
+    Mutator mutator(target, Features::All());
+    std::vector<Script> screened;
+    mutator.SetScreen([&](const Script& script) {
+      screened.push_back(script);
+      return screened.size() == 3;
+    });
+    std::vector<uint8_t> buffer(1 << 16);
+    std::span<const uint8_t> input;
+    for (uint64_t seed = 0; seed < 100; ++seed) {
+      screened.clear();
+      input = {buffer.data(), mutator.Mutate(input, buffer, seed)};
+      ASSERT_EQ(screened.size(), 3);
+      Script decoded;
+      DecodeAnything(input, decoded);
+      ASSERT_EQ(decoded, screened.back()) << target.name << ", seed " << seed;
+    }
+  }
+}
+
 TEST(MutatorTest, ADeadlyOperationGetsRareButStays) {
   Mutator mutator(*FindTarget("associations"), Features::All());
   const auto count_removals = [&] {
