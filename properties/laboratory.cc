@@ -52,7 +52,7 @@ bool Laboratory::ShowsKnown(const Outcome& outcome) const {
 std::string Laboratory::Investigate(const Candidate& candidate) {
   const auto deadline = std::chrono::steady_clock::now() + kShrinkTime;
   const std::optional<Finding> finding =
-      Triage(executor_, candidate, [&] { return std::chrono::steady_clock::now() > deadline; });
+      Triage(executor_, candidate, {[&] { return std::chrono::steady_clock::now() > deadline; }});
   if (!finding) return {};
   const std::string signature = Signature(finding->failure);
   const bool is_difference = IsDifference(finding->failure);

@@ -93,7 +93,8 @@ class Campaign {
     ResumePending();
     while (Seconds() < budget_ && !Interrupted() && !HasEnough()) {
       const size_t lent = triage_.busy() && report_.jobs > 1 ? 1 : 0;
-      fleet_->Schedule(report_.jobs - lent, Seconds(), budget_);
+      const bool may_be_done = options_.stop_at_first && triage_.on_first_finding();
+      fleet_->Schedule(may_be_done ? 0 : report_.jobs - lent, Seconds(), budget_);
       Attend();
       if (leak_ticker_.Due(Seconds()) && !triage_.busy()) SearchForLeaks();
       if (timeline_ticker_.Due(Seconds())) AddMoment();
@@ -146,7 +147,10 @@ class Campaign {
   }
 
   void TakeResults() {
-    for (Triaged& result : triage_.TakeResults()) ledger_.Record(std::move(result));
+    for (Triaged& result : triage_.TakeResults()) {
+      // One that comes too late was cut short, and stays pending.
+      if (!HasEnough()) ledger_.Record(std::move(result));
+    }
   }
 
   void Enqueue(Candidate& candidate, const Engine& engine) {

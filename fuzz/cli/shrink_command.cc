@@ -28,7 +28,8 @@ ExitStatus ShrinkCommand(const Options& options) {
     return Interrupted() || std::chrono::steady_clock::now() >= deadline;
   };
   const std::optional<Finding> finding =
-      failures.empty() ? std::nullopt : Triage(executor, {failures.back(), script}, out_of_time);
+      failures.empty() ? std::nullopt
+                       : Triage(executor, {failures.back(), script}, {out_of_time, Search::kWide});
   if (!finding)
     Fail("{} does not fail on {}, so there is nothing to shrink", path, runtime.Title());
   Print(ReproText(*finding, runtime));

@@ -110,16 +110,37 @@ void TriageQueue::Finish(Waiting done, std::optional<Finding> finding) {
   results_.push_back({std::move(done.lead), std::move(finding)});
 }
 
+// The first finding of a run is the one that people read and compare, so it is the simplest that is
+// near, whichever way that fails. Its lead then takes another turn.
+void TriageQueue::Examine(Waiting next, ScriptExecutor& executor) {
+  Lead& lead = next.lead;
+  const Clock::time_point limit = Clock::now() + kShrinkLimit;
+  TriageSettings settings{[&] { return Clock::now() >= std::min(limit, deadline_.load()); }};
+  if (next.can_fail_run && !has_finding_) {
+    on_first_finding_ = true;
+    settings.search = Search::kWide;
+    settings.may_stand_in = [&](const Failure& failure) {
+      return lead.runtime->IsFinding(failure) && !known_.Resembles(Signature(failure));
+    };
+  }
+  std::optional<Finding> finding = Triage(executor, lead.candidate, settings);
+  has_finding_ = has_finding_ || (on_first_finding_ && finding && !known_.Covers(finding->failure));
+  if (finding && finding->stands_in) {
+    Lead stand_in{{finding->failure}, lead.runtime, lead.target, lead.seconds};
+    Add(std::move(lead));
+    const std::lock_guard lock(mutex_);
+    next = Classify(std::move(stand_in));
+  }
+  Finish(std::move(next), std::move(finding));
+  on_first_finding_ = false;
+}
+
 void TriageQueue::Work() {
   try {
     std::map<const Runtime*, RemoteExecutor> executors;
     while (std::optional<Waiting> next = Next()) {
-      const Lead& lead = next->lead;
-      RemoteExecutor& executor = executors.try_emplace(lead.runtime, *lead.runtime).first->second;
-      const Clock::time_point limit = Clock::now() + kShrinkLimit;
-      const auto out_of_time = [&] { return Clock::now() >= std::min(limit, deadline_.load()); };
-      std::optional<Finding> finding = Triage(executor, lead.candidate, out_of_time);
-      Finish(std::move(*next), std::move(finding));
+      const Runtime* runtime = next->lead.runtime;
+      Examine(std::move(*next), executors.try_emplace(runtime, *runtime).first->second);
     }
   } catch (const std::exception&) {
     const std::lock_guard lock(mutex_);

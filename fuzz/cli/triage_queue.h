@@ -48,6 +48,8 @@ class TriageQueue {
   std::vector<Triaged> TakeResults();
   // The thread is using a core.
   bool busy() const { return busy_; }
+  // It is shrinking what may be the first failure to fail the run.
+  bool on_first_finding() const { return on_first_finding_; }
 
   // Triages only what is new from now on, and cuts it short at the deadline.
   void Close(Clock::time_point deadline);
@@ -71,6 +73,7 @@ class TriageQueue {
 
   Waiting Classify(Lead lead);
   void Work();
+  void Examine(Waiting next, ScriptExecutor& executor);
   std::optional<Waiting> Next();
   std::list<Waiting>::iterator Best();
   void Finish(Waiting done, std::optional<Finding> finding);
@@ -80,6 +83,9 @@ class TriageQueue {
   std::atomic<Clock::time_point> deadline_ = Clock::time_point::max();
   std::atomic<bool> busy_ = false;
   std::atomic<bool> finished_ = false;
+  std::atomic<bool> on_first_finding_ = false;
+  // Only the thread uses it.
+  bool has_finding_ = false;
 
   // Guards what follows. It is never held during a run.
   std::mutex mutex_;

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "execute/batch.h"
 #include "execute/cause.h"
 #include "script/schedules.h"
-#include "script/shrink.h"
 
 namespace objcfuzz {
 namespace {
@@ -19,7 +19,10 @@ constexpr int kFlakyAttempts = 3;
 constexpr int kSteadyReplays = 3;
 constexpr int kMaxReplays = 10;
 
-struct OutOfTime {};
+// Each failure of another kind costs a new process, so a wide search gives up after this many.
+constexpr int kMostStrayFailures = 150;
+
+struct GiveUp {};
 
 // A script, and its run that failed.
 struct Failing {
@@ -29,11 +32,10 @@ struct Failing {
 
 class Triager {
  public:
-  Triager(ScriptExecutor& executor, const Candidate& candidate,
-          const std::function<bool()>& out_of_time)
+  Triager(ScriptExecutor& executor, const Candidate& candidate, const TriageSettings& settings)
       : executor_(executor),
         candidate_(candidate),
-        out_of_time_(out_of_time),
+        settings_(settings),
         failure_(candidate.failure) {}
 
   std::optional<Finding> Run() {
@@ -43,10 +45,11 @@ class Triager {
     const Outcome& outcome = confirmed->outcome;
     const Candidate first = CanonicalCandidate(*outcome.Find(failure_), confirmed->script, outcome);
     failure_ = first.failure;
-    Script smallest = MakeExplicit(ShrinkFailing(first.script, /*allow_sweep=*/true));
+    Script smallest =
+        MakeExplicit(ShrinkFailing(first.script, /*allow_sweep=*/true, settings_.search));
     if (const std::optional<Failing> serial = FindSerialFailure(smallest)) {
-      smallest = MakeExplicit(
-          ShrinkFailing(serial->outcome.StepsThatRan(serial->script), /*allow_sweep=*/true));
+      smallest = MakeExplicit(ShrinkFailing(serial->outcome.StepsThatRan(serial->script),
+                                            /*allow_sweep=*/true, settings_.search));
     }
     const Clock::duration shrink_time = Clock::now() - start;
 
@@ -54,6 +57,7 @@ class Triager {
     // Shrinking judges hangs in haste, and may have followed luck.
     if (finding.replays == 0) {
       cut_short_ = true;
+      failure_ = first.failure;
       finding = Measure(first.script);
     }
     if (finding.replays == 0 && is_hang()) return std::nullopt;
@@ -66,6 +70,7 @@ class Triager {
     }
     FindIngredients(executor_, finding.script, finding.failure);
     finding.fully_shrunk = !cut_short_;
+    finding.stands_in = settings_.may_stand_in && !SameIdentity(finding.failure, first.failure);
     finding.original_steps = first.script.size();
     finding.shrink_time = shrink_time;
     return finding;
@@ -100,7 +105,7 @@ class Triager {
         if (outcome.fatal() && !other) other = Failing{*script, std::move(outcome)};
       }
       attempts_per_step_ = kFlakyAttempts;
-      if (other || is_guess() || out_of_time_()) break;
+      if (other || is_guess() || settings_.out_of_time()) break;
     }
     // Memory errors seldom show twice in the same way: follow the one that a new process shows.
     if (other) failure_ = *other->outcome.fatal();
@@ -129,35 +134,84 @@ class Triager {
                    .original_steps = candidate_.script.size()};
   }
 
+  // Shrinking may remove the reliance on an objc4 rule. To add one would excuse a finding.
+  bool IsAsBad(const Failure& failure) const {
+    return SameIdentity(failure, failure_) && (!failure.relies_on || failure_.relies_on);
+  }
+
   std::optional<Failing> Try(const Script& script, bool allow_sweep) {
     for (int attempt = 0; attempt < attempts_per_step_; ++attempt) {
       Outcome outcome = executor_.Run(script, Options(Isolation::kFresh, kQuickHangLimit));
       const Failure* failure = outcome.Find(failure_);
-      if (!failure || (!allow_sweep && failure->step >= script.size())) continue;
-      // Shrinking may remove the reliance on an objc4 rule. To add one would excuse a finding.
-      if (!failure->relies_on || failure_.relies_on) {
-        failure_.relies_on = failure->relies_on;
-        return Failing{script, std::move(outcome)};
-      }
+      if (!failure || !IsAsBad(*failure) || (!allow_sweep && failure->step >= script.size()))
+        continue;
+      failure_.relies_on = failure->relies_on;
+      return Failing{script, std::move(outcome)};
     }
     return std::nullopt;
   }
 
-  Script ShrinkFailing(Script best, bool allow_sweep) {
-    const StillFails still_fails = [&](const Script& script) -> std::optional<Script> {
-      if (out_of_time_()) throw OutOfTime();
-      const std::optional<Failing> failing = Try(script, allow_sweep);
-      if (!failing) return std::nullopt;
-      Script steps = failing->outcome.StepsThatRan(script);
-      if (steps.size() <= best.size()) best = steps;
-      return steps;
+  void CheckTime() {
+    cut_short_ = cut_short_ || settings_.out_of_time();
+    if (cut_short_) throw GiveUp();
+  }
+
+  static Script ShrinkUntilGivenUp(Script best, const FirstToFail& first_to_fail, Search search) {
+    const FirstToFail noting_best = [&](std::span<const Script> scripts) {
+      std::optional<Failed> failed = first_to_fail(scripts);
+      if (failed) best = failed->steps_that_ran;
+      return failed;
     };
     try {
-      return Shrink(best, still_fails, Clock::time_point::max());
-    } catch (const OutOfTime&) {
-      cut_short_ = true;
+      return Shrink(best, noting_best, search);
+    } catch (const GiveUp&) {
       return best;
     }
+  }
+
+  // Most candidates pass, and can share a process. The result counts only if it fails in a new one.
+  Script ShrinkInHaste(const Script& script, bool allow_sweep, Search search) {
+    const Failure before = failure_;
+    const bool is_leak = failure_.kind == FailureKind::kLeak;
+    const bool may_change = allow_sweep && !is_leak && settings_.may_stand_in;
+    int strays = 0;
+    const BatchRules rules{
+        .wanted =
+            [&](const Failure& failure, const Script& failed) {
+              const bool is_wanted =
+                  IsAsBad(failure) || (may_change && settings_.may_stand_in(failure));
+              if (!is_wanted || (!allow_sweep && failure.step >= failed.size())) return false;
+              failure_ = failure;
+              return true;
+            },
+        .check_in =
+            [&](bool strayed) {
+              CheckTime();
+              if (strayed && search == Search::kWide && ++strays > kMostStrayFailures)
+                throw GiveUp();
+            },
+        .check_leaks = is_leak};
+    Script shrunk = ShrinkUntilGivenUp(
+        script, [&](auto scripts) { return RunBatch(executor_, scripts, rules); },
+        is_leak ? Search::kNarrow : search);
+    if (Try(shrunk, allow_sweep)) return shrunk;
+    failure_ = before;
+    return script;
+  }
+
+  Script ShrinkFailing(Script script, bool allow_sweep, Search search) {
+    const bool needs_history = std::ranges::count(script, Op::kNextScript, &Step::op) != 0;
+    if (attempts_per_step_ == 1 && !needs_history)
+      script = ShrinkInHaste(script, allow_sweep, search);
+    const FirstToFail each_alone = [&](std::span<const Script> scripts) -> std::optional<Failed> {
+      for (size_t index = 0; index < scripts.size(); ++index) {
+        CheckTime();
+        const std::optional<Failing> failing = Try(scripts[index], allow_sweep);
+        if (failing) return Failed{index, failing->outcome.StepsThatRan(scripts[index])};
+      }
+      return std::nullopt;
+    };
+    return ShrinkUntilGivenUp(std::move(script), each_alone, Search::kNarrow);
   }
 
   // A failure in the final sweep reads better when the script itself makes the failing call.
@@ -170,7 +224,8 @@ class Triager {
     longer.insert(longer.end(), sweep.begin(), sweep.end());
     const std::optional<Failing> spelled_out = Try(longer, /*allow_sweep=*/false);
     if (!spelled_out) return script;
-    return ShrinkFailing(spelled_out->outcome.StepsThatRan(longer), /*allow_sweep=*/false);
+    return ShrinkFailing(spelled_out->outcome.StepsThatRan(longer), /*allow_sweep=*/false,
+                         Search::kNarrow);
   }
 
   Finding Measure(Script script) {
@@ -179,7 +234,7 @@ class Triager {
       // Each run of a hang takes the whole limit, and one has confirmed it already.
       const int steady = is_hang() ? 1 : kSteadyReplays;
       if (finding.attempts == finding.replays && finding.replays >= steady) return true;
-      return finding.attempts >= kMaxReplays || (finding.attempts > 0 && out_of_time_());
+      return finding.attempts >= kMaxReplays || (finding.attempts > 0 && settings_.out_of_time());
     };
     while (!enough()) {
       ExecuteOptions options = Options(Isolation::kRelaunched, kSureHangLimit);
@@ -200,7 +255,7 @@ class Triager {
 
   ScriptExecutor& executor_;
   const Candidate& candidate_;
-  const std::function<bool()>& out_of_time_;
+  const TriageSettings& settings_;
   Failure failure_;
   int attempts_per_step_ = 1;
   bool cut_short_ = false;
@@ -218,8 +273,8 @@ Candidate CanonicalCandidate(Failure failure, const Script& script, const Outcom
 }
 
 std::optional<Finding> Triage(ScriptExecutor& executor, const Candidate& candidate,
-                              const std::function<bool()>& out_of_time) {
-  return Triager(executor, candidate, out_of_time).Run();
+                              const TriageSettings& settings) {
+  return Triager(executor, candidate, settings).Run();
 }
 
 }  // namespace objcfuzz

@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "execute/outcome.h"
+#include "script/shrink.h"
 
 namespace objcfuzz {
 
@@ -38,13 +39,22 @@ struct Finding {
   int attempts = 0;
   // False if time ran out first.
   bool fully_shrunk = false;
+  // It is another failure than the candidate's, which may or may not have the same cause.
+  bool stands_in = false;
   size_t original_steps = 0;
   std::chrono::duration<double> shrink_time{};
 };
 
-// `out_of_time` is asked before each run that only makes the script smaller. Empty for a hang that
-// was only a slow call, and for a process that was killed from outside.
+struct TriageSettings {
+  // Asked before each run that only makes the script smaller.
+  std::function<bool()> out_of_time;
+  Search search = Search::kNarrow;
+  // If set, a simpler script that has any failure which passes this may take the candidate's place.
+  std::function<bool(const Failure&)> may_stand_in;
+};
+
+// Empty for a hang that was only a slow call, and for a process that was killed from outside.
 std::optional<Finding> Triage(ScriptExecutor& executor, const Candidate& candidate,
-                              const std::function<bool()>& out_of_time);
+                              const TriageSettings& settings);
 
 }  // namespace objcfuzz

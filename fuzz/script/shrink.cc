@@ -1,13 +1,15 @@
 #include "script/shrink.h"
 
 #include <algorithm>
-#include <map>
+#include <ranges>
 #include <set>
-#include <tuple>
 
+#include "script/foldings.h"
 #include "script/members.h"
-#include "script/operations.h"
+#include "script/neighbours.h"
+#include "script/rewrite.h"
 #include "script/schedules.h"
+#include "script/simplicity.h"
 
 namespace objcfuzz {
 namespace {
@@ -15,86 +17,9 @@ namespace {
 // Passes whose cost is quadratic or worse wait until the script is this short.
 constexpr size_t kShortScript = 24;
 
-// Such a step is unusual, though it is no longer than one that does without.
-bool HasOddReference(const Step& step) {
-  const auto is_odd = [](Ref ref) { return ref.kind() == Ref::kTagged; };
-  const bool has_null_key = (step.op == Op::kSet || step.op == Op::kGet) && step.name == 0;
-  const bool counts_class =
-      (step.op == Op::kRetain || step.op == Op::kRelease) && step.target.kind() == Ref::kClass;
-  return counts_class || is_odd(step.target) || is_odd(step.value) || has_null_key ||
-         DefinesRootClass(step) || UsesMetaclassAsObject(step);
-}
-
-auto OrderKey(const Step& step) {
-  return std::tuple(step.depth, step.op, step.target, step.value, step.name, step.other_name,
-                    step.mode, step.count, step.members);
-}
-
-bool IsSimpler(const Script& left, const Script& right) {
-  const auto weight = [](const Script& script) {
-    return script.size() + 2 * std::ranges::count_if(script, HasOddReference);
-  };
-  if (weight(left) != weight(right)) return weight(left) < weight(right);
-  return std::ranges::lexicographical_compare(left, right, {}, OrderKey, OrderKey);
-}
-
-bool IsVariable(Ref ref) {
-  return ref.kind() == Ref::kObject || (ref.is_class_or_metaclass() && !ref.is_built_in());
-}
-
-// Calls `change(operand, value)` on every operand of the script, and keeps what it returns.
-template <typename Change>
-Script Rewritten(Script script, Change change) {
-  for (Step& step : script) {
-    for (const Operand& operand : OperationOf(step.op).operands) {
-      const uint32_t value = change(operand, operand.Read(step));
-      if (operand.Accepts(value)) operand.Write(step, value);
-    }
-  }
-  return script;
-}
-
-Script WithReplaced(const Script& script, Ref from, Ref to) {
-  return Rewritten(script, [&](const Operand& operand, uint32_t value) {
-    if (operand.form != Operand::Form::kReference) return value;
-    if (value == from.bits()) return to.bits();
-    const bool is_its_metaclass = from.kind() == Ref::kClass && value == from.as_metaclass().bits();
-    return is_its_metaclass ? to.as_metaclass().bits() : value;
-  });
-}
-
-// Numbers the variables in order of first use, which never changes what a script does.
-Script Renumbered(const Script& script) {
-  std::map<uint32_t, uint32_t> objects;
-  std::map<uint32_t, uint32_t> classes;
-  return Rewritten(script, [&](const Operand& operand, uint32_t value) {
-    const Ref ref = Ref::FromBits(value);
-    if (operand.form != Operand::Form::kReference || !IsVariable(ref)) return value;
-    auto& seen = ref.is_instance() ? objects : classes;
-    const size_t next = seen.size() + (ref.is_instance() ? 1 : kFirstScriptClass);
-    return Ref(ref.kind(), seen.emplace(ref.index(), next).first->second).bits();
-  });
-}
-
-// Swaps two names of one sort everywhere, and the members that stand for them.
-Script WithNamesSwapped(Script script, std::string_view prefix, uint32_t first, uint32_t second) {
-  return Rewritten(std::move(script), [&](const Operand& operand, uint32_t value) {
-    if (operand.form == Operand::Form::kName && operand.prefix == prefix) {
-      return value == first ? second : (value == second ? first : value);
-    }
-    if (operand.form != Operand::Form::kMembers) return value;
-    const auto bit_of = [&](std::string_view sign, uint32_t number) -> uint32_t {
-      const std::string text = std::string(sign).append(prefix) + std::to_string(number);
-      const auto word = std::ranges::find(operand.words, text, &Word::text);
-      return word == operand.words.end() ? 0 : 1U << (word - operand.words.begin());
-    };
-    for (const std::string_view sign : {"", "-", "+", "@"}) {
-      const uint32_t both = bit_of(sign, first) | bit_of(sign, second);
-      if ((value & both) != 0 && (value & both) != both) value ^= both;
-    }
-    return value;
-  });
-}
+// The wide search tries thousands of scripts for each step, and this many of one sort at most.
+constexpr size_t kLongestSearched = 12;
+constexpr size_t kMostNeighbours = 20'000;
 
 std::vector<uint32_t> SimplerValues(const Operand& operand, uint32_t value, const Script& script) {
   std::set<uint32_t> values;
@@ -125,10 +50,7 @@ std::vector<uint32_t> SimplerValues(const Operand& operand, uint32_t value, cons
     }
     for (uint32_t cut = value / 2; cut > 0; cut /= 2) values.insert(value - cut);
   }
-  // Nil is the simplest value, but not the simplest superclass.
-  std::erase_if(values, [&](uint32_t other) {
-    return (other >= value && value != 0) || !operand.Accepts(other);
-  });
+  std::erase_if(values, [&](uint32_t other) { return other == value || !operand.Accepts(other); });
   return {values.begin(), values.end()};
 }
 
@@ -174,27 +96,18 @@ uint32_t MembersGivenBy(const Step& step) {
   return (is_meta ? member::kFirstClassMethod : member::kFirstInstanceMethod) << (step.name - 1);
 }
 
-Step Recast(const Step& step, Op op) {
-  Step recast{.op = op, .depth = step.depth};
-  for (const Operand& operand : OperationOf(op).operands) {
-    const uint32_t value = operand.Read(step);
-    operand.Write(
-        recast, value == 0 && operand.form == Operand::Form::kName ? 1 : operand.Normalise(value));
-  }
-  return recast;
-}
-
 class Shrinker {
  public:
-  Shrinker(Script script, const StillFails& still_fails, std::chrono::steady_clock::time_point end)
-      : best_(std::move(script)), still_fails_(still_fails), deadline_(end) {}
+  Shrinker(Script script, const FirstToFail& first_to_fail, Search search)
+      : best_(std::move(script)), first_to_fail_(first_to_fail), search_(search) {}
 
   Script Run() {
-    if (std::optional<Script> ran = still_fails_(best_)) best_ = std::move(*ran);
-    for (Script before; before != best_ && !OutOfTime();) {
+    Adopt(first_to_fail_({&best_, 1}));
+    for (Script before; before != best_;) {
       before = best_;
       DropVariables();
       DropRuns();
+      if (best_.size() > kLongestSearched && !TryAll(FoldLikeSteps)) TryAll(FoldTheMiddle);
       UnwrapBlocks();
       MergeVariables();
       SimplifyOperations();
@@ -203,45 +116,55 @@ class Shrinker {
       UseOrdinaryObjects();
       FoldIntoClasses();
       SimplifyNames();
-      Reorder();
+      while (TryAll(Reorderings)) {
+      }
       if (before == best_) SimplifySection();
       if (before == best_) DropPairs();
+      if (search_ == Search::kNarrow || best_.size() > kLongestSearched) continue;
+      for (const Neighbours neighbours : kNeighbourhoods) {
+        if (before == best_) TryAll(neighbours);
+      }
     }
     return best_;
   }
 
  private:
-  bool OutOfTime() const { return std::chrono::steady_clock::now() >= deadline_; }
-
-  bool Try(Script candidate) {
-    if (OutOfTime()) return false;
-    RepairNesting(candidate);
-    candidate = Renumbered(candidate);
-    if (!IsSimpler(candidate, best_)) return false;
-    if (candidate.size() <= kShortScript && !tried_.insert(candidate).second) return false;
-    std::optional<Script> ran = still_fails_(candidate);
-    if (!ran) return false;
-    best_ = std::move(ran->size() < candidate.size() ? *ran : candidate);
-    return true;
+  bool Adopt(std::optional<Failed> failed) {
+    if (failed) best_ = Renumbered(std::move(failed->steps_that_ran));
+    return failed.has_value();
   }
 
-  bool TryStep(size_t index, const Step& step) {
-    Script candidate = best_;
-    candidate[index] = step;
-    return Try(std::move(candidate));
+  // The simplest go first, so the first to fail is the best.
+  bool TryAll(const std::function<void(const Script&, const Offer&)>& neighbours) {
+    const RankedScript best(best_);
+    std::set<RankedScript> simpler;
+    neighbours(best_, [&](Script script) {
+      RepairNesting(script);
+      RankedScript candidate(Renumbered(std::move(script)));
+      if (candidate < best && !passed_.contains(candidate)) simpler.insert(std::move(candidate));
+    });
+    std::vector<Script> candidates;
+    for (const RankedScript& candidate : simpler | std::views::take(kMostNeighbours)) {
+      candidates.push_back(candidate.script);
+    }
+    if (candidates.empty()) return false;
+    std::optional<Failed> failed = first_to_fail_(candidates);
+    for (size_t left = failed ? failed->index : candidates.size(); left > 0; --left) {
+      auto passed = simpler.extract(simpler.begin());
+      if (passed.value().script.size() <= kShortScript) passed_.insert(std::move(passed));
+    }
+    return Adopt(std::move(failed));
   }
 
-  static Script Without(Script script, size_t first, size_t count) {
-    const size_t last = std::min(first + count, script.size()) - 1;
-    size_t end = last + 1;
-    for (size_t i = first; i <= last; i = BlockEnd(script, i)) end = BlockEnd(script, i);
-    script.erase(At(script, first), At(script, end));
-    return script;
+  bool Try(const Script& candidate) {
+    return TryAll([&](const Script&, const Offer& offer) { offer(candidate); });
   }
+
+  bool TryStep(size_t index, const Step& step) { return Try(WithStep(best_, index, step)); }
 
   void DropRuns() {
     for (size_t length = (best_.size() + 1) / 2; length > 0; length /= 2) {
-      for (size_t end = best_.size(); end > 0 && !OutOfTime();) {
+      for (size_t end = best_.size(); end > 0;) {
         const size_t first = end > length ? end - length : 0;
         Try(Without(best_, first, end - first));
         end = std::min(first, best_.size());
@@ -251,11 +174,12 @@ class Shrinker {
 
   // Steps that balance each other, such as a retain and its release, can only go together.
   void DropPairs() {
-    for (size_t second = best_.size(); second-- > 1;) {
-      for (size_t first = 0; first < second && second < best_.size(); ++first) {
-        Try(Without(Without(best_, second, 1), first, 1));
+    TryAll([](const Script& script, const Offer& offer) {
+      for (size_t second = 1; second < script.size(); ++second) {
+        for (size_t first = 0; first < second; ++first)
+          offer(Without(Without(script, second), first));
       }
-    }
+    });
   }
 
   // The steps that use a variable cannot run without its definition, and so go with it.
@@ -263,24 +187,22 @@ class Shrinker {
     if (best_.size() > kShortScript * 16) return;
     for (size_t index = best_.size(); index-- > 0;) {
       if (index < best_.size() && OperationOf(best_[index].op).defines_variable()) {
-        Try(Without(best_, index, 1));
+        Try(Without(best_, index));
       }
     }
   }
 
   // Runs a block's steps where the block stands, or later.
   void UnwrapBlocks() {
-    for (size_t index = 0; index < best_.size() && !OutOfTime(); ++index) {
+    for (size_t index = 0; index < best_.size(); ++index) {
       const size_t end = BlockEnd(best_, index);
       if (end == index + 1) continue;
-      Script unwrapped = best_;
-      for (size_t i = index + 1; i < end; ++i) --unwrapped[i].depth;
-      unwrapped.erase(At(unwrapped, index));
+      const Script unwrapped = Unwrapped(best_, index);
       const size_t last = best_.size() > kShortScript ? end - 1 : unwrapped.size();
       for (size_t position = end - 1; position <= last; ++position) {
         Script moved = unwrapped;
         std::rotate(At(moved, index), At(moved, end - 1), At(moved, position));
-        if (Try(std::move(moved))) break;
+        if (Try(moved)) break;
       }
     }
   }
@@ -295,20 +217,20 @@ class Shrinker {
       for (const Step& step : best_) others.insert(step.target);
       for (const Ref to : others) {
         if (to == from || to.kind() != from.kind()) continue;
-        if (Try(WithReplaced(Without(best_, index, 1), from, to))) break;
+        if (Try(WithReplaced(Without(best_, index), from, to))) break;
       }
     }
   }
 
   void SimplifyOperations() {
-    for (size_t index = 0; index < best_.size() && !OutOfTime(); ++index) {
+    for (size_t index = 0; index < best_.size(); ++index) {
       const std::optional<Op> plainer = PlainerOp(best_[index].op);
       if (plainer) TryStep(index, Recast(best_[index], *plainer));
     }
   }
 
   void SimplifyOperands() {
-    for (size_t index = 0; index < best_.size() && !OutOfTime(); ++index) {
+    for (size_t index = 0; index < best_.size(); ++index) {
       const Op op = best_[index].op;
       for (const Operand& operand : OperationOf(op).operands) {
         const auto simplify = [&] {
@@ -336,7 +258,7 @@ class Shrinker {
         if (ref.kind() != Ref::kTagged && ref.kind() != Ref::kMetaclass) continue;
         Script candidate = WithReplaced(best_, ref, fresh);
         candidate.insert(candidate.begin(), {.op = Op::kNew, .target = fresh, .value = kRootClass});
-        if (Try(std::move(candidate))) break;
+        if (Try(candidate)) break;
       }
     }
     for (uint32_t key = 1; key < 5; ++key) Try(WithNamesSwapped(best_, "k", 0, key));
@@ -348,11 +270,11 @@ class Shrinker {
       const uint32_t members = index < best_.size() ? MembersGivenBy(best_[index]) : 0;
       if (members == 0) continue;
       const Ref cls = best_[index].target.as_class();
-      Script candidate = Without(best_, index, 1);
+      Script candidate = Without(best_, index);
       for (Step& step : candidate) {
         if (step.op == Op::kClass && step.target == cls) step.members |= members;
       }
-      Try(std::move(candidate));
+      Try(candidate);
     }
   }
 
@@ -371,35 +293,41 @@ class Shrinker {
   }
 
   void SimplifySection() {
-    for (Script& candidate : SimplerSections(best_)) {
-      if (Try(std::move(candidate))) return;
-    }
-  }
-
-  // A fixed order makes different seeds give the same script.
-  void Reorder() {
-    for (size_t second = 1; second < best_.size(); ++second) {
-      for (size_t first = 0; first < second; ++first) {
-        if (best_[first].depth != best_[second].depth) continue;
-        Script candidate = best_;
-        std::rotate(At(candidate, first), At(candidate, second),
-                    At(candidate, BlockEnd(best_, second)));
-        if (Try(std::move(candidate))) break;
-      }
-    }
+    TryAll([](const Script& script, const Offer& offer) {
+      std::ranges::for_each(SimplerSections(script), offer);
+    });
   }
 
   Script best_;
-  const StillFails& still_fails_;
-  std::chrono::steady_clock::time_point deadline_;
-  std::set<Script, decltype(&IsSimpler)> tried_{IsSimpler};
+  const FirstToFail& first_to_fail_;
+  const Search search_;
+  std::set<RankedScript> passed_;
 };
 
 }  // namespace
 
+Script Shrink(Script script, const FirstToFail& first_to_fail, Search search) {
+  return Shrinker(std::move(script), first_to_fail, search).Run();
+}
+
 Script Shrink(Script script, const StillFails& still_fails,
               std::chrono::steady_clock::time_point deadline) {
-  return Shrinker(std::move(script), still_fails, deadline).Run();
+  struct OutOfTime {};
+  const FirstToFail first_to_fail = [&](std::span<const Script> scripts) -> std::optional<Failed> {
+    for (size_t index = 0; index < scripts.size(); ++index) {
+      if (std::chrono::steady_clock::now() >= deadline) throw OutOfTime();
+      if (std::optional<Script> ran = still_fails(scripts[index])) {
+        script = *ran;
+        return Failed{index, std::move(*ran)};
+      }
+    }
+    return std::nullopt;
+  };
+  try {
+    return Shrink(script, first_to_fail, Search::kNarrow);
+  } catch (const OutOfTime&) {
+    return script;
+  }
 }
 
 }  // namespace objcfuzz

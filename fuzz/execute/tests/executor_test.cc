@@ -71,7 +71,7 @@ TEST_F(ExecutorTest, TriageDismissesASlowCall) {
   Plant("slow");
   const Script script = Parse(kRemoval);
   const Failure hang{.kind = FailureKind::kHang, .symptom = "never returned", .call = script[2]};
-  EXPECT_FALSE(Triage(executor_, {hang, script}, [] { return false; }));
+  EXPECT_FALSE(Triage(executor_, {hang, script}, {[] { return false; }}));
 }
 
 TEST_F(ExecutorTest, TriageJoinsTheEarlierScriptsThatAFailureNeeds) {
@@ -84,7 +84,7 @@ TEST_F(ExecutorTest, TriageJoinsTheEarlierScriptsThatAFailureNeeds) {
   EXPECT_EQ(executor_.history().size(), 2 * (script.size() + 1));
 
   const Candidate candidate{*third.fatal(), script, executor_.history()};
-  const std::optional<Finding> finding = Triage(executor_, candidate, [] { return false; });
+  const std::optional<Finding> finding = Triage(executor_, candidate, {[] { return false; }});
   ASSERT_TRUE(finding);
   EXPECT_EQ(std::ranges::count(finding->script, Op::kRemoveAll, &Step::op), 3);
   EXPECT_EQ(finding->replays, finding->attempts);

@@ -34,10 +34,44 @@ TEST(TriageTest, NeverSlidesToAnotherFailure) {
     const bool first = Has(script, Op::kRetain) && Has(script, Op::kRemoveAll);
     outcome.failures.push_back(Crash(first ? "SIGSEGV" : "SIGBUS"));
   });
-  const Finding finding = Triage(executor, {Crash("SIGSEGV"), Sample()}, Never).value();
+  const Finding finding = Triage(executor, {Crash("SIGSEGV"), Sample()}, {Never}).value();
   EXPECT_EQ(finding.failure.symptom, "SIGSEGV");
   EXPECT_FALSE(Has(finding.script, Op::kSyncEnter));
   EXPECT_TRUE(finding.fully_shrunk);
+}
+
+TEST(TriageTest, ASimplerFailureStandsInOnlyIfItMay) {
+  FakeExecutor executor([](const Script& script, Outcome& outcome) {
+    const auto first = std::ranges::find(script, Op::kRetain, &Step::op);
+    if (first == script.end()) return;
+    const bool is_long = first + 1 != script.end() && first[1].op == Op::kSyncEnter;
+    outcome.failures.push_back(Crash(is_long ? "SIGSEGV" : "SIGBUS"));
+    outcome.failures[0].step = first - script.begin();
+  });
+  for (const bool may : {false, true}) {
+    const TriageSettings settings{Never, Search::kWide, [&](const Failure&) { return may; }};
+    const Finding finding = Triage(executor, {Crash("SIGSEGV"), Sample()}, settings).value();
+    EXPECT_EQ(finding.stands_in, may);
+    EXPECT_EQ(finding.failure.symptom, may ? "SIGBUS" : "SIGSEGV");
+    EXPECT_EQ(finding.script.size(), may ? 1 : 2);
+  }
+}
+
+// Here any script fails that shares its process, as if an earlier one had left damage behind.
+TEST(TriageTest, KeepsNothingThatFailsOnlyAfterOtherScripts) {
+  class Executor final : public ScriptExecutor {
+    Outcome Run(const Script& script, const ExecuteOptions& options,
+                const VariableNames&) override {
+      Outcome outcome{.ran = std::vector<uint8_t>(script.size(), 1)};
+      if (options.isolation == Isolation::kReused || Has(script, Op::kSyncEnter)) {
+        outcome.failures.push_back(Crash("SIGSEGV"));
+      }
+      return outcome;
+    }
+  } executor;
+  const Finding finding = Triage(executor, {Crash("SIGSEGV"), Sample()}, {Never}).value();
+  ASSERT_EQ(finding.script.size(), 1);
+  EXPECT_EQ(finding.script[0].op, Op::kSyncEnter);
 }
 
 TEST(TriageTest, NeverShrinksAFindingIntoADifference) {
@@ -46,7 +80,7 @@ TEST(TriageTest, NeverShrinksAFindingIntoADifference) {
     outcome.failures = {broken};
     if (!Has(script, Op::kRetain)) outcome.failures[0].relies_on = Rule::kAssoc17;
   });
-  EXPECT_FALSE(IsDifference(Triage(executor, {broken, Sample()}, Never).value().failure));
+  EXPECT_FALSE(IsDifference(Triage(executor, {broken, Sample()}, {Never}).value().failure));
 }
 
 TEST(TriageTest, SpellsOutAFailureInTheSweep) {
@@ -57,7 +91,7 @@ TEST(TriageTest, SpellsOutAFailureInTheSweep) {
     outcome.failures[0].step = std::ranges::find(script, Op::kGet, &Step::op) - script.begin();
     outcome.sweep = {get};
   });
-  const Finding finding = Triage(executor, {Crash("SIGSEGV"), Sample()}, Never).value();
+  const Finding finding = Triage(executor, {Crash("SIGSEGV"), Sample()}, {Never}).value();
   ASSERT_LT(finding.failure.step, finding.script.size());
   EXPECT_EQ(finding.script[finding.failure.step].op, Op::kGet);
 }
@@ -67,22 +101,22 @@ TEST(TriageTest, SaysHowOftenAFailureReplays) {
   FakeExecutor executor([&](const Script& script, Outcome& outcome) {
     if (++runs % 2 == 0 && Has(script, Op::kRetain)) outcome.failures.push_back(Crash("SIGSEGV"));
   });
-  const Finding finding = Triage(executor, {Crash("SIGSEGV"), Sample()}, Never).value();
+  const Finding finding = Triage(executor, {Crash("SIGSEGV"), Sample()}, {Never}).value();
   EXPECT_EQ(2 * finding.replays, finding.attempts);
   EXPECT_FALSE(Has(finding.script, Op::kRemoveAll));
 }
 
 TEST(TriageTest, KeepsACrashThatNeverReplaysButNotAKill) {
   FakeExecutor executor([](const Script&, Outcome&) {});
-  EXPECT_EQ(Triage(executor, {Crash("SIGSEGV"), Sample()}, Never).value().replays, 0);
-  EXPECT_FALSE(Triage(executor, {Crash("SIGKILL"), Sample()}, Never));
+  EXPECT_EQ(Triage(executor, {Crash("SIGSEGV"), Sample()}, {Never}).value().replays, 0);
+  EXPECT_FALSE(Triage(executor, {Crash("SIGKILL"), Sample()}, {Never}));
 }
 
 TEST(TriageTest, GivesTheWholeScriptWhenOutOfTime) {
   FakeExecutor executor(
       [](const Script&, Outcome& outcome) { outcome.failures = {Crash("SIGILL")}; });
   const Finding finding =
-      Triage(executor, {Crash("SIGILL"), Sample()}, [] { return true; }).value();
+      Triage(executor, {Crash("SIGILL"), Sample()}, {[] { return true; }}).value();
   EXPECT_EQ(finding.script, Sample());
   EXPECT_FALSE(finding.fully_shrunk);
   EXPECT_EQ(finding.replays, 1);

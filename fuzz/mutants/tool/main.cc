@@ -122,6 +122,8 @@ class Measurement {
   }
 
  private:
+  static Fault Unchanged(const Fault& like) { return {.name = "unchanged", .target = like.target}; }
+
   void Build(const Fault& fault) {
     for (const std::string& build : settings_.builds) Library(fault, build);
   }
@@ -158,14 +160,18 @@ class Measurement {
     MakeFolders(folder);
     Result result = RunTrial(
         {fuzzer, Library(fault, build), fault.target, textbook_, folder, seed, time_limit});
+    if (result.steps != 0 && !fault.patch.empty()) {
+      RequirePassing(result.script, Library(Unchanged(fault), build), folder);
+    }
     RemoveTree(folder);
     return result;
   }
 
   // A harness that always failed would otherwise seem to find every fault.
   void RunControl(const std::string& build) {
-    const Fault none{.name = "unchanged", .target = faults_.front().target};
-    const Result result = Try("any", none, build, settings_.seed, kControlSeconds);
+    for (const Fault& fault : faults_) Library(Unchanged(fault), build);
+    const Result result =
+        Try("any", Unchanged(faults_.front()), build, settings_.seed, kControlSeconds);
     if (result.seconds) Fail("the unchanged runtime fails ({}):\n{}", result.rule, result.script);
   }
 

@@ -73,6 +73,12 @@ Result Textbook(const Trial& trial) {
 
 }  // namespace
 
+void RequirePassing(const std::string& script, const std::string& library,
+                    const std::string& folder) {
+  WriteFile(folder + "/found.ops", script);
+  Require({OBJCFUZZ, "replay", "--runtime", library, folder + "/found.ops"});
+}
+
 Result RunTrial(const Trial& trial) {
   if (trial.fuzzer == "check") return Check(trial);
   return trial.fuzzer == "textbook" ? Textbook(trial) : Fuzz(trial);

@@ -38,5 +38,8 @@ struct Result {
 inline constexpr char kFailsToStart[] = "start";
 
 Result RunTrial(const Trial& trial);
+// Throws if the script fails on this library too: then it was a false alarm, not a find.
+void RequirePassing(const std::string& script, const std::string& library,
+                    const std::string& folder);
 
 }  // namespace objcfuzz::mutants

@@ -176,6 +176,42 @@ TEST(Shrinker, EndsAtTheSameScriptFromEveryStart) {
   }
 }
 
+std::string WidelyShrunk(std::string_view text, const std::function<bool(const Script&)>& fails) {
+  const FirstToFail first_to_fail = [&](std::span<const Script> scripts) -> std::optional<Failed> {
+    const auto failed = std::ranges::find_if(scripts, fails);
+    if (failed == scripts.end()) return std::nullopt;
+    return Failed{static_cast<size_t>(failed - scripts.begin()), *failed};
+  };
+  return PrintSteps(Shrink(ParseText(text).script, first_to_fail, Search::kWide));
+}
+
+TEST(Shrinker, AWideSearchEndsAtOneScriptFromDifferentCalls) {
+  const std::array ways = {
+      ParseText("A = class Root -m1; category A -m1; lookup A m1").script,
+      ParseText("A = class Root -m1; category A -m1; replace_method A m1").script,
+      ParseText("A = class Root +m1; category A +m1; send A m1").script};
+  const auto shadows_a_method = [&](const Script& script) {
+    return std::ranges::any_of(ways, [&](const Script& way) { return Embeds(script, way); });
+  };
+  const std::string end =
+      WidelyShrunk("A = class Root +m1; category A +m1; send A m1", shadows_a_method);
+  EXPECT_EQ(end, "A = class Root -m1\ncategory A -m1\nreplace_method A m1\n");
+  EXPECT_EQ(WidelyShrunk("A = class Root -m1 -m2; category A -m1; lookup A m1", shadows_a_method),
+            end);
+}
+
+TEST(Shrinker, FoldsRepeatedStepsIntoOne) {
+  Script script = ParseText("o1 = new Root").script;
+  script.resize(400, {.op = Op::kRetain, .target = script[0].target});
+  const auto overflows = [](const Script& steps) {
+    int retains = 0;
+    for (const Step& step : steps)
+      retains += step.op == Op::kRetainMany ? step.count : step.op == Op::kRetain;
+    return retains > 255;
+  };
+  EXPECT_EQ(Shrunk(script, overflows), "retain_many o1 256\n");
+}
+
 TEST(Shrinker, TakesTypesApart) {
   const auto has_array_in_struct = [](const Script& script) {
     return std::ranges::adjacent_find(script, [](const Step& outer, const Step& inner) {
