@@ -46,6 +46,7 @@ std::span<const Caller> MethodCallers();
 std::span<const Caller> MetadataCallers();
 std::span<const Caller> RootClassCallers();
 std::span<const Caller> ReflectionCallers();
+std::span<const Caller> ProbeCallers();
 
 extern const std::array<Reply (*)(const Invocation&), kOpCodes> kCallerByCode;
 

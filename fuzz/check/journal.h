@@ -38,7 +38,7 @@ struct JournalEntry {
   ObjectFacts object_facts;
   ClassFacts class_facts;
   // Null-terminated. Its answer is `number`.
-  std::array<char, 64> question{};
+  std::array<char, 200> question{};
 };
 
 class Journal {

@@ -27,8 +27,10 @@ auto RunInOwnCopy(Op op, Run run) {
   case Op::name: \
     return RunInCopyFor<Op::name>(run);
     X(kNew)
-    X(kRelease) X(kDispose) X(kSet) X(kGet) X(kRemoveAll) X(kSend) X(kLookup) X(kSetProperty)
-        X(kGetProperty) X(kWeakStore) X(kWeakLoad)
+    X(kRelease)
+    X(kDispose)
+    X(kSet) X(kGet) X(kRemoveAll) X(kSend) X(kLookup) X(kSetProperty) X(kGetProperty) X(kWeakStore)
+        X(kWeakLoad)
 #undef X
             default : return run(op);
   }
@@ -77,7 +79,10 @@ void Interpreter::Make(const Call& call) {
   if (is_watched_) Show(reply);
   oracle_.Finish(reply);
   ReportAnyViolations();
-  if (model_.frames.empty() && !model_.unsettled.empty()) SettleCounts();
+  if (model_.frames.empty() && !model_.unsettled.empty()) {
+    SettleCounts();
+    ReportAnyViolations();
+  }
   progress_.call = outer_call;
 }
 
@@ -97,7 +102,6 @@ void Interpreter::Observe(const Callback& callback) {
     if (journal_) journal_->Add({.kind = JournalEntry::kCount, .number = count});
     return static_cast<int64_t>(count);
   });
-  ReportAnyViolations();
 }
 
 [[gnu::noinline]] void Interpreter::ReportViolations() {

@@ -112,8 +112,8 @@ void AddOperandIngredients(const Step& step, std::set<std::string_view>& found) 
     found.insert(operand::kScalarWords[step.mode].text);
   if (step.op < Op::kClass || step.op > Op::kAllocateClass) return;
   constexpr uint32_t kUnusualMembers = member::kTwice | member::kResolver |
-                                       member::kOverridesRetain | member::kForbidsAssociations |
-                                       member::kTransientName;
+                                       member::kOverridesRetain | member::kOverridesRelease |
+                                       member::kForbidsAssociations | member::kTransientName;
   for (uint32_t rest = step.members & kUnusualMembers; rest != 0; rest &= rest - 1) {
     found.insert(operand::kMemberWords[std::countr_zero(rest)].text);
   }

@@ -1,9 +1,10 @@
-# The C text in prelude/ becomes string constants.
-file(GLOB prelude_files CONFIGURE_DEPENDS prelude/*.txt)
+# The C text in prelude/, and that of the probes, becomes string constants.
+file(GLOB prelude_files CONFIGURE_DEPENDS prelude/*.txt ../check/probes/*.h)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${prelude_files})
 set(prelude_entries "")
 foreach(path IN LISTS prelude_files)
-  cmake_path(GET path STEM name)
+  cmake_path(GET path FILENAME name)
+  string(REPLACE ".txt" "" name ${name})
   file(READ ${path} text)
   string(APPEND prelude_entries "{\"${name}\", R\"prelude(${text})prelude\"},\n")
 endforeach()

@@ -7,7 +7,10 @@ namespace objcfuzz::exporting {
 
 const Dialect& DialectOf(std::string_view family) {
   static const Dialect kDialects[] = {
-      {"objcref", {"objcref"}, "${CC:-clang} -fobjc-runtime=macosx-10.15 -fno-objc-exceptions"},
+      {"objcref",
+       {"support.h", "records.h", "encodings.h", "forked.h", "images.h", "null_arguments.h",
+        "overrides.h", "refusals.h", "objcref"},
+       "${CC:-clang} -fobjc-runtime=macosx-10.15 -fno-objc-exceptions"},
       {"libobjc2",
        {"libobjc2"},
        "${CC:-clang} -fobjc-runtime=gnustep-2.0",

@@ -238,7 +238,7 @@ class Assembler {
     for (const auto& [name, limit] :
          {std::pair{"MAX_OBJECTS", 2 * (call_count_ + variables_.size()) + 16},
           {"MAX_RECORDS", record_count_ + std::size(kBuiltInClasses) + 3},
-          {"MAX_METHODS", std::max<size_t>(program_.longest_list, 1)},
+          {"MAX_METHODS", std::max<size_t>(program_.longest_list, 2)},
           {"MAX_EVENTS", 2 * recording_.most_events + 64}}) {
       prelude_.Define({"enum { " + (name + (" = " + std::to_string(limit))) + " };"});
     }
@@ -351,6 +351,10 @@ class Assembler {
          {"dlfcn", "link", "pthread", "signal", "sys/mman", "sys/syscall", "sys/wait", "unistd"}) {
       lines.push_back(If("race", "#include <" + header + ".h>"));
     }
+    for (const std::string header :
+         {"errno", "pthread", "signal", "sys/prctl", "sys/wait", "unistd"}) {
+      lines.push_back(If("CLAIM", "#include <" + header + ".h>"));
+    }
     return prelude_.Filter(lines);
   }
 
@@ -360,7 +364,8 @@ class Assembler {
     Append(lines,
            {"typedef void (*IMP)(void);", "typedef unsigned char BOOL;", "#define nil ((id)0)",
             "#define Nil ((Class)0)", If("send_super", "struct objc_super;"),
-            If("methods_found", "struct method_description { SEL name; const char *types; };"),
+            If("protocol_getMethodDescription",
+               "struct method_description { SEL name; const char *types; };"),
             If("objc_msgSendSuper", "struct objc_super;"), If("gtest", R"(extern "C" {)")});
     Append(lines, prelude_.Prototypes());
     if (!request_.sanitizer_flag.empty() && !Leaks()) {

@@ -16,9 +16,10 @@ Lines LinesOfFile(std::string_view name) {
   return SplitLines(kFiles.at(name));
 }
 
+bool IsComment(const std::string& line) { return line.starts_with("//"); }
+
 std::string NameDefinedBy(const Lines& piece) {
-  const std::string_view line =
-      *std::ranges::find_if(piece, [](const std::string& each) { return !each.starts_with("//"); });
+  const std::string_view line = *std::ranges::find_if_not(piece, IsComment);
   const bool is_second_word = line.starts_with("#define ") ||
                               (line.starts_with("struct ") && !line.ends_with(");")) ||
                               line.starts_with("enum ");
@@ -43,7 +44,7 @@ Prelude::Prelude(std::span<const std::string_view> files) {
     const Lines lines = LinesOfFile(file);
     for (auto begin = lines.begin(); begin != lines.end();) {
       const auto end = std::find(begin, lines.end(), "");
-      Define({begin, end});
+      if (!std::all_of(begin, end, IsComment)) Define({begin, end});
       begin = end == lines.end() ? end : end + 1;
     }
   }

@@ -139,6 +139,10 @@ class Prober {
     if (Is({"wrong number of copies"})) {
       return ExpectTimes(Message(call_.value, "copy"), std::stol(violation_.expected));
     }
+    if (Is({"no release message"})) {
+      const std::string release = Message(call_.target, "release");
+      return ExpectTimes(release, TimesSeen(release) + 1);
+    }
     long wanted = 0;
     if (Is({"wrong number of retain messages", "wrong number of retains",
             "new value not retained"})) {

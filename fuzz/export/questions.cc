@@ -4,6 +4,7 @@
 
 #include "oracle/answers.h"
 #include "oracle/methods.h"
+#include "script/operations.h"
 
 namespace objcfuzz::exporting {
 namespace {
@@ -28,7 +29,8 @@ bool NamesMethod(std::string_view question) {
 
 bool NamesObject(std::string_view question) {
   return question == "self" || question == "class" || question == "superclass" ||
-         question.starts_with("objc_get") || question == "weak reference after the last release";
+         (question.starts_with("objc_get") && question.ends_with("Class")) ||
+         question == "weak reference after the last release";
 }
 
 std::string AnswerTo(std::string_view question) { return CallOf("answer", {Quote(question)}); }
@@ -85,6 +87,10 @@ std::optional<std::string> AskingOf(const Names& names, const Statement& stateme
                                      std::to_string(call.members & protocol::kMethods),
                                      Truth((call.members & protocol::kProperty) != 0),
                                      (call.members & protocol::kInherits) != 0 ? "P2" : "NULL"});
+    case Op::kProbe:
+    case Op::kForkedProbe:
+      return CallOf("probe_" + std::string(OperationOf(call.op).operands[1].words[call.mode].text),
+                    {count});
     case Op::kAttributes:
       return CallOf("with_attributes", {"Root", AttributesOf(call.members)});
     default:
@@ -117,6 +123,11 @@ std::optional<std::string> CheckAnswer(const Scene& scene, const Violation& viol
 
 void CheckAgreedAnswers(const Reply& reply, Statement& statement) {
   for (const auto& [question, value] : *reply.answers) {
+    // It has no answer unless a claim is false.
+    if (question == kEveryClaimHolds) {
+      statement.probes.push_back({Quote("yes"), CallOf("yes_no", {AnswerTo(question)})});
+      continue;
+    }
     // The last is only what the oracle holds another answer to.
     if (NamesMethod(question) || NamesObject(question) || question == "class_conformsToProtocol")
       continue;

@@ -32,5 +32,6 @@ if(OBJCFUZZ_TESTS)
            --fuzzers named --builds coverage --seeds 3 --time 60 --jobs 2
            association-null-key-ignored lifetime-sync-does-not-nest weak-load-of-dying
            accessor-mutable-copy-lost category-parked-reversed loading-reentrant
-           class-add-refuses-override encoding-no-tail-padding)
+           class-add-refuses-override encoding-no-tail-padding edge-unload-keeps-properties
+           thread-set-in-two-sections)
 endif()

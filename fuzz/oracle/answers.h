@@ -14,6 +14,9 @@ struct Answer {
   int64_t value;
 };
 
+// The one question of a probe that finds nothing wrong.
+inline constexpr const char* kEveryClaimHolds = "every claim holds";
+
 // A question that was not asked, because the runtime lacks the call, passes. An answer that no rule
 // looks at is a fault of the harness, and ends the process.
 class AnswerSheet {

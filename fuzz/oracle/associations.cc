@@ -63,7 +63,7 @@ void BeginSet(Model& model, Frame& frame) {
   if (frame.call.mode_as<Policy>() == Policy::kSystem) model.verdict.Rely(Rule::kAssoc35);
   BeginStore(model, frame);
   // Asked now, since a hook may give the value's class a retain method once it has been retained.
-  frame.shows_retains = OverridesCounting(model, frame.value);
+  frame.shows_retains = Overrides(model, frame.value, selector::kRetain);
 }
 
 void FinishSet(Model& model, Frame& frame, const Reply& /*reply*/) {

@@ -18,6 +18,8 @@ struct Call : Step {
   bool internal = false;
   // No pool of the script's is open, so a call that may autorelease needs one of its own.
   bool needs_pool = false;
+  // A thread made it, whose log leaves out release messages.
+  bool replayed = false;
 };
 
 // A pointer that the harness never handed out.

@@ -94,9 +94,20 @@ void FinishRetain(Model& model, Frame& frame, const Reply& reply) {
   const Ref ref = frame.call.target;
   model.verdict.Expect(ref.is_instance() ? Rule::kLife02 : Rule::kLife03, kFatal,
                        "retain returned something else", ref, reply.ref);
-  if (!OverridesCounting(model, ref)) return;
+  if (!Overrides(model, ref, selector::kRetain)) return;
   model.verdict.Expect<int64_t>(Rule::kLife04, kRecoverable, "wrong number of retain messages", 1,
                                 frame.retains);
+}
+
+void BeginRelease(Model& model, Frame& frame) {
+  BeginCountChange(model, frame, -1, Rule::kLife02);
+  frame.shows_releases = !frame.call.replayed && Overrides(model, frame.value, selector::kRelease);
+}
+
+void FinishRelease(Model& model, Frame& frame, const Reply& /*reply*/) {
+  if (!frame.shows_releases) return;
+  model.verdict.Require(Rule::kLife04, kRecoverable, frame.releases > 0, "no release message",
+                        "a release message");
 }
 
 Refusal RefuseRetainRelease(const Model& model, const Call& call) {
@@ -200,8 +211,7 @@ constexpr Semantics kSemantics[] = {
      FinishRetain},
     {Op::kRelease,
      [](const Model& model, const Call& call) { return RefuseLettingGo(model, call.target); },
-     [](Model& model, Frame& frame) { BeginCountChange(model, frame, -1, Rule::kLife02); },
-     nullptr},
+     BeginRelease, FinishRelease},
     {Op::kRetainRelease, RefuseRetainRelease,
      [](Model& model, Frame& frame) { BeginCountChange(model, frame, 0, Rule::kLife02); },
      [](Model& model, Frame& frame, const Reply& reply) {
@@ -241,12 +251,12 @@ Refusal RefuseLettingGo(const Model& model, Ref ref) {
                       });
 }
 
-bool OverridesCounting(const Model& model, Ref ref) {
+bool Overrides(const Model& model, Ref ref, Selector counting) {
   const Object* object = FindObject(model, ref);
   if (!object || object->custom_counting || object->cls.is_built_in()) {
     return object && object->custom_counting;
   }
-  return Resolve(model, object->cls, selector::kRetain).definitions != nullptr;
+  return Resolve(model, object->cls, counting).definitions != nullptr;
 }
 
 Object* CheckReceiver(Model& model, Ref ref, const char* message) {
@@ -269,7 +279,9 @@ void OnCountingMessage(Model& model, const Callback& callback) {
   Frame& frame = model.frames.back();
   if (callback.kind == Callback::kRetain && callback.object == frame.value)
     OnRetainOfValue(model, frame);
-  if (callback.kind == Callback::kRelease && object) Commit(model, frame);
+  if (callback.kind != Callback::kRelease || !object) return;
+  frame.releases += callback.object == frame.value;
+  Commit(model, frame);
 }
 
 void OnDealloc(Model& model, const Callback& callback) {

@@ -33,8 +33,8 @@ inline void AddOwned(Model& model, Ref ref, int change, Rule rule) {
   Unsettle(model, ref, *object, rule);
 }
 
-// Whether the harness sees this object's retains and releases.
-bool OverridesCounting(const Model& model, Ref ref);
+// Whether the harness sees this object's retains, or its releases.
+bool Overrides(const Model& model, Ref ref, Selector counting);
 // Any message needs a live receiver whose class is initialized. Returns the instance, if it is one.
 Object* CheckReceiver(Model& model, Ref ref, const char* message);
 

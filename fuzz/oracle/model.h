@@ -150,10 +150,12 @@ struct Frame {
   // The call's change is in the model. Callbacks before that see the old state.
   bool committed = false;
   bool asked_resolver = false;
-  // The class of `value` overrode retain when the call began.
+  // The class of `value` overrode retain, or release, when the call began.
   bool shows_retains = false;
+  bool shows_releases = false;
   // Messages to `value` and .cxx methods, directly inside this call.
   uint16_t retains = 0;
+  uint16_t releases = 0;
   uint16_t copies = 0;
   uint16_t cxx_calls = 0;
   // How many pools were open when it began, and how many of them its steps cannot use.

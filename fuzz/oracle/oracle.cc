@@ -10,10 +10,11 @@ namespace objcfuzz {
 
 const std::array<Semantics, kOpCodes> Oracle::kSemantics = [] {
   std::array<Semantics, kOpCodes> by_code{};
-  for (const auto area : {LifetimeSemantics, PoolSemantics, AssociationSemantics, AccessorSemantics,
-                          WeakSemantics, HookSemantics, ClassSemantics, LoadingSemantics,
-                          MethodSemantics, IvarSemantics, MetadataSemantics, InspectionSemantics,
-                          EncodingSemantics, RootClassSemantics, ReflectionSemantics}) {
+  for (const auto area :
+       {LifetimeSemantics, PoolSemantics, AssociationSemantics, AccessorSemantics, WeakSemantics,
+        HookSemantics, ClassSemantics, LoadingSemantics, MethodSemantics, IvarSemantics,
+        MetadataSemantics, InspectionSemantics, EncodingSemantics, RootClassSemantics,
+        ReflectionSemantics, ProbeSemantics}) {
     for (const Semantics& semantics : area())
       by_code[static_cast<size_t>(semantics.op)] = semantics;
   }

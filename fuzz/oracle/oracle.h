@@ -34,6 +34,7 @@ class Oracle {
     frame.call.body = call.body;
     frame.call.internal = call.internal;
     frame.call.needs_pool = call.needs_pool;
+    frame.call.replayed = call.replayed;
     frame.pools = static_cast<uint16_t>(model_.pools.size());
     frame.hidden_pools = hidden_pools;
     if (model_.has_script_classes) NoteUse(model_, call);

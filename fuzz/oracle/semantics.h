@@ -33,6 +33,7 @@ std::span<const Semantics> InspectionSemantics();
 std::span<const Semantics> EncodingSemantics();
 std::span<const Semantics> RootClassSemantics();
 std::span<const Semantics> ReflectionSemantics();
+std::span<const Semantics> ProbeSemantics();
 
 // The first refusal among several conditions.
 template <typename... Rest>

@@ -1,12 +1,14 @@
 // The form is "\x7fOPS", a version byte, and then the steps. A step is its operation code, then its
 // operands as LEB128 numbers. A byte of 0x80 or more before it sets the depth of the steps from
-// there on. Unknown codes are passed over.
+// there on. Codes and members that the version lacks are passed over. Bytes without a header
+// have version 1.
 #include "script/binary.h"
 
 #include <algorithm>
 #include <array>
 
 #include "script/operations.h"
+#include "script/versions.h"
 
 namespace objcfuzz {
 namespace {
@@ -19,6 +21,10 @@ constexpr size_t kLongestStep = 2 + 7 * kLongestNumber;
 
 bool HasHeader(std::span<const uint8_t> bytes) {
   return bytes.size() >= kHeaderSize && std::ranges::equal(bytes.first(kMagic.size()), kMagic);
+}
+
+uint32_t VersionIn(std::span<const uint8_t> bytes) {
+  return HasHeader(bytes) ? std::max<uint32_t>(bytes[kMagic.size()], 1) : 1;
 }
 
 bool LooksLikeText(std::span<const uint8_t> bytes) {
@@ -59,7 +65,7 @@ bool ReadOperands(const Operation& operation, const uint8_t*& next, const uint8_
 }
 
 // False if there are more steps than a script may have.
-bool DecodeSteps(std::span<const uint8_t> bytes, Script& script) {
+bool DecodeSteps(std::span<const uint8_t> bytes, uint32_t version, Script& script) {
   const uint8_t* next = bytes.data();
   const uint8_t* const end = next + bytes.size();
   uint8_t depth = 0;
@@ -67,9 +73,12 @@ bool DecodeSteps(std::span<const uint8_t> bytes, Script& script) {
     const uint8_t code = *next++;
     if (code >= kHighBit) {
       depth = code % (kMaxDepth + 1);
-    } else if (const Operation* operation = FindOperation(code)) {
+    } else if (const Operation* operation = FindOperation(code);
+               operation && VersionOf(operation->op) <= version) {
       Step step{.op = operation->op, .depth = depth};
-      if (ReadOperands(*operation, next, end, step)) script.push_back(step);
+      if (!ReadOperands(*operation, next, end, step)) break;
+      step.members &= MembersAllowedIn(version);
+      script.push_back(step);
     }
   }
   RepairNesting(script);
@@ -81,7 +90,7 @@ bool DecodeSteps(std::span<const uint8_t> bytes, Script& script) {
 size_t EncodeInto(const Script& script, std::span<uint8_t> buffer) {
   if (buffer.size() < kHeaderSize) return 0;
   uint8_t* out = std::ranges::copy(kMagic, buffer.data()).out;
-  *out++ = kScriptVersion;
+  *out++ = static_cast<uint8_t>(VersionOf(script));
   uint8_t depth = 0;
   for (const Step& step : script) {
     const auto room = static_cast<size_t>(buffer.data() + buffer.size() - out);
@@ -107,9 +116,10 @@ std::vector<uint8_t> Encode(const Script& script) {
 void DecodeAnything(std::span<const uint8_t> bytes, Script& script) {
   script.clear();
   if (HasHeader(bytes)) {
-    if (bytes[kMagic.size()] <= kScriptVersion) DecodeSteps(bytes.subspan(kHeaderSize), script);
+    if (VersionIn(bytes) <= kScriptVersion)
+      DecodeSteps(bytes.subspan(kHeaderSize), VersionIn(bytes), script);
   } else if (!LooksLikeText(bytes)) {
-    DecodeSteps(bytes, script);
+    DecodeSteps(bytes, VersionIn(bytes), script);
   } else {
     try {
       script = ParseText(AsText(bytes)).script;
@@ -121,14 +131,15 @@ void DecodeAnything(std::span<const uint8_t> bytes, Script& script) {
 
 ParsedScript ReadInput(std::string_view file_name, std::span<const uint8_t> bytes) {
   RefuseOversize(bytes.size());
+  const uint32_t version = VersionIn(bytes);
   if (HasHeader(bytes)) {
-    RefuseNewerVersion(bytes[kMagic.size()], 0);
+    RefuseNewerVersion(version, 0);
     bytes = bytes.subspan(kHeaderSize);
   } else if (file_name.ends_with(".ops") || LooksLikeText(bytes)) {
     return ParseText(AsText(bytes));
   }
   ParsedScript parsed;
-  if (!DecodeSteps(bytes, parsed.script)) {
+  if (!DecodeSteps(bytes, version, parsed.script)) {
     throw ScriptError(0, "a script has at most " + std::to_string(kMaxSteps) + " steps");
   }
   return parsed;

@@ -63,6 +63,10 @@ constexpr Price PriceOf(Op op) {
     case Op::kSetAborts:
     case Op::kMustAbort:
       return {1500};
+    case Op::kProbe:
+      return {80};
+    case Op::kForkedProbe:
+      return {20000};
     default:
       return op >= Op::kImage && op <= Op::kListProperties ? Price{2} : Price{1};
   }

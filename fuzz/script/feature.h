@@ -51,7 +51,8 @@ namespace objcfuzz {
   X(kNSObject, "an NSObject class")                                            \
   X(kAppleProfile, "Apple's handling of nil owners, null keys and their like") \
   X(kInspection, "objcref's inspection API")                                   \
-  X(kUnload, "a way to forget classes")
+  X(kUnload, "a way to forget classes")                                        \
+  X(kProbes, "all of objcref's own calls")
 
 enum class Feature : uint8_t {
 #define X(name, description) name,

@@ -30,13 +30,15 @@ inline constexpr uint32_t kForbidsAssociations = 1U << 23;
 inline constexpr uint32_t kFirstIvar = 1U << 24;  // i1 to i3
 // The buffer with the name is overwritten once objc_allocateClassPair has returned.
 inline constexpr uint32_t kTransientName = 1U << 27;
+// Without retain, unless kOverridesRetain brings both.
+inline constexpr uint32_t kOverridesRelease = 1U << 28;
 
 inline constexpr uint32_t kNamedMethods = 0xff;
 inline constexpr uint32_t kProtocols = kFirstProtocol * 7;
 inline constexpr uint32_t kProperties = kFirstProperty * 7;
 inline constexpr uint32_t kIvars = kFirstIvar * 7;
-inline constexpr uint32_t kOfCategory = kDealloc - 1;
-inline constexpr uint32_t kOfClass = (kFirstIvar << 3) - 1;
+inline constexpr uint32_t kOfCategory = (kDealloc - 1) | kOverridesRelease;
+inline constexpr uint32_t kOfClass = ((kFirstIvar << 3) - 1) | kOverridesRelease;
 inline constexpr uint32_t kOfDynamicClass =
     kTransientName |
     (kOfClass & ~(kTwice | kProtocols | kProperties | kCxx | kForbidsAssociations | kIvars));
@@ -107,7 +109,7 @@ constexpr void ForEachMethod(uint32_t members, Visit visit) {
       {member::kResolver, {true, selector::kResolveInstanceMethod}},
       {member::kResolver, {true, selector::kResolveClassMethod}},
       {member::kOverridesRetain, {false, selector::kRetain}},
-      {member::kOverridesRetain, {false, selector::kRelease}},
+      {member::kOverridesRetain | member::kOverridesRelease, {false, selector::kRelease}},
       {member::kDealloc, {false, selector::kDealloc}},
       {member::kCxx, {false, selector::kCxxConstruct}},
       {member::kCxx, {false, selector::kCxxDestruct}},

@@ -97,6 +97,7 @@ inline constexpr Word kMemberWords[] = {
     {"i2", 15, Feature::kCompiledIvars},
     {"i3", 10, Feature::kCompiledIvars},
     {"transient_name", 15},
+    {"overrides_release", 5, Feature::kRootRetain},
 };
 
 constexpr Operand Reference(Field field, std::string_view label, uint8_t kinds) {

@@ -3,6 +3,7 @@
 
 #include "script/operands.h"
 #include "script/operations.h"
+#include "script/probe_words.h"
 #include "script/types.h"
 
 namespace objcfuzz {
@@ -224,6 +225,11 @@ constexpr uint32_t kDefinitions = kDispatch | area::kClasses | Guest(kInstances)
      "Makes a protocol with those members, and checks what the runtime says of it.", F::kProtocolObjects},
     {Op::kAttributes, "attributes", Guest(area::kClasses), 1, {Traits(kAttributeWords)},
      "Adds a property with those attributes to a new class, and reads them back.", F::kAddProperty},
+
+    {Op::kProbe, "probe", Guest(area::kClasses), 8, {Count(16, 300, "VARIANT"), Choice("PROBE", kProbeWords)},
+     "Runs a fixed program on what objcref promises beyond the model.", F::kProbes},
+    {Op::kForkedProbe, "forked_probe", Guest(area::kClasses), 1, {Count(4, 4, "VARIANT"), Choice("PROBE", kForkedProbeWords)},
+     "Runs such a program that needs a process of its own.", F::kProbes},
 
     {Op::kLayout, "layout", area::kEncodings, 6, {},
      "Checks the size, the alignment and the end of the encoding of each type in the block.", F::kTypeLayout, Block::kTypes},

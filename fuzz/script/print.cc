@@ -2,6 +2,7 @@
 
 #include "script/members.h"
 #include "script/text.h"
+#include "script/versions.h"
 
 namespace objcfuzz {
 namespace {
@@ -98,7 +99,7 @@ std::string PrintSteps(const Script& script, const VariableNames& names) {
 }
 
 std::string PrintText(const Script& script, const VariableNames& names) {
-  return "version " + std::to_string(kScriptVersion) + "\n" + PrintSteps(script, names);
+  return "version " + std::to_string(VersionOf(script)) + "\n" + PrintSteps(script, names);
 }
 
 std::string PrintSyntax(const Operation& operation) {

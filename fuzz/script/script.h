@@ -10,8 +10,8 @@
 
 namespace objcfuzz {
 
-// The version of the operation table, which every saved script carries.
-inline constexpr uint32_t kScriptVersion = 1;
+// The newest version of the operation table. versions.h says what each added.
+inline constexpr uint32_t kScriptVersion = 2;
 inline constexpr size_t kMaxSteps = 200'000;
 inline constexpr size_t kMaxScriptBytes = size_t{16} << 20;
 inline constexpr uint8_t kMaxDepth = 7;
@@ -136,6 +136,9 @@ enum class Op : uint8_t {
   kThread = 111,
   kPreempt = 112,
   kCopyShared = 113,
+
+  kProbe = 114,
+  kForkedProbe = 115,
 
   kNextScript = 127,
 };

@@ -6,6 +6,7 @@
 
 #include "script/members.h"
 #include "script/operations.h"
+#include "script/vocabulary.h"
 
 namespace objcfuzz {
 namespace {
@@ -119,6 +120,22 @@ std::vector<Op> OperationsOf(const Target& target, Features features) {
     }
   }
   return operations;
+}
+
+std::vector<Script> LoneSteps(std::span<const Op> operations, Features features) {
+  const auto is_plain = [](const Operand& operand) {
+    return operand.form == Operand::Form::kCount || operand.form == Operand::Form::kChoice;
+  };
+  std::vector<Script> scripts;
+  for (const Op op : operations) {
+    const Operation& operation = OperationOf(op);
+    if (operation.block != Block::kNone || !std::ranges::all_of(operation.operands, is_plain))
+      continue;
+    for (const Step& step : Vocabulary({}).StepsOf(operation, {})) {
+      if (!MissingFeature(step, features)) scripts.push_back({step});
+    }
+  }
+  return scripts;
 }
 
 Spotlight DrawSpotlight(std::span<const Op> operations, Random& random) {

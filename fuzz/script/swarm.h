@@ -53,6 +53,8 @@ uint32_t MembersFor(Op op);
 Swarm DrawSwarm(const Target& target, Features features, Random& random);
 // Those that the target can use on this runtime, its guests included.
 std::vector<Op> OperationsOf(const Target& target, Features features);
+// Each that needs nothing else, as a script of one step for each word and each of a few counts.
+std::vector<Script> LoneSteps(std::span<const Op> operations, Features features);
 Spotlight DrawSpotlight(std::span<const Op> operations, Random& random);
 
 }  // namespace objcfuzz

@@ -38,7 +38,7 @@ std::vector<uint32_t> Vocabulary::ValuesFor(const Operand& operand) const {
       values = names_.contains(operand.prefix) ? names_.at(operand.prefix) : std::set{1U};
       break;
     case Operand::Form::kCount:
-      values = {1, 2, 3};
+      values = {1, 2, 3, 4};
       break;
     case Operand::Form::kChoice:
       for (uint32_t word = 0; word < operand.words.size(); ++word) values.insert(word);

@@ -108,6 +108,11 @@ const char* MissingCall(const Api& api, Feature feature) {
       NEEDS(objcref_inspectClass) NEEDS(objcref_inspectObject)
       NEEDS(objc_setHook_setAssociatedObject)
       break;
+    case Feature::kProbes:
+#define X(name, type) if (std::string_view(#name) != "objcref_setScheduler") NEEDS(name)
+      OBJCFUZZ_API(X)
+#undef X
+      break;
     default: break;
   }
     // clang-format on

@@ -148,8 +148,8 @@ struct SchedulerHooks {
   X(class_conformsToProtocol, Bool(Class, Protocol))                                     \
   X(class_copyProtocolList, Protocol*(Class, unsigned*))                                 \
   X(protocol_getName, const char*(Protocol))                                             \
-  X(class_addProperty, Bool(Class, const char*, const PropertyAttribute*, unsigned))     \
-  X(class_replaceProperty, void(Class, const char*, const PropertyAttribute*, unsigned)) \
+  X(class_addProperty, Bool(Class, const char*, const void*, unsigned))                  \
+  X(class_replaceProperty, void(Class, const char*, const void*, unsigned))              \
   X(class_getProperty, Property(Class, const char*))                                     \
   X(class_copyPropertyList, Property*(Class, unsigned*))                                 \
   X(property_getName, const char*(Property))                                             \
@@ -200,15 +200,23 @@ struct SchedulerHooks {
   X(protocol_addProtocol, void(Protocol, Protocol))                                      \
   X(protocol_copyProtocolList, Protocol*(Protocol, unsigned*))                           \
   X(protocol_addProperty,                                                                \
-    void(Protocol, const char*, const PropertyAttribute*, unsigned, Bool, Bool))         \
+    void(Protocol, const char*, const void*, unsigned, Bool, Bool))                      \
   X(protocol_getProperty, Property(Protocol, const char*, Bool, Bool))                   \
   X(protocol_copyPropertyList, Property*(Protocol, unsigned*))                           \
   X(protocol_addMethodDescription, void(Protocol, Sel, const char*, Bool, Bool))         \
   X(protocol_getMethodDescription, MethodDescription(Protocol, Sel, Bool, Bool))         \
   X(protocol_copyMethodDescriptionList,                                                  \
     MethodDescription*(Protocol, Bool, Bool, unsigned*))                                 \
-  X(objcref_inspectClass, void(Class, ClassInfo*))                                       \
-  X(objcref_inspectObject, void(Id, ObjectInfo*))
+  X(protocol_copyPropertyList2, Property*(Protocol, unsigned*, Bool, Bool))              \
+  X(_objc_rootTryRetain, bool(Id))                                                       \
+  X(_objc_rootIsDeallocating, bool(Id))                                                  \
+  X(_objc_registerTaggedPointerClass, void(uintptr_t, Class))                            \
+  X(_objc_empty_cache, void())                                                           \
+  X(objc_setForwardHandler, void(Imp, Imp))                                              \
+  X(objcref_loadImage, void(const void*))                                                \
+  X(objcref_unloadImage, void(const void*))                                              \
+  X(objcref_inspectClass, void(Class, void*))                                       \
+  X(objcref_inspectObject, void(Id, void*))
 // clang-format on
 
 struct Api {

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "check/state_counters.h"
+#include "script/swarm.h"
 #include "subject/subject.h"
 #include "targets/heap_growth.h"
 
@@ -20,6 +21,8 @@ namespace {
 // Tables and caches grow only in a script's first runs.
 constexpr int kRunsThatMustGrow = 3;
 
+constexpr uint64_t kScriptsPerLoneStep = 8;
+
 Session* active_session;
 
 }  // namespace
@@ -32,7 +35,8 @@ Session::Session(Subject& subject, const Target& target, const Coverage& coverag
       coverage_(coverage),
       board_(board),
       strict_(IsStrict(subject.family(), setup.strict)),
-      mutator_(target, subject.features()) {
+      mutator_(target, subject.features()),
+      lone_steps_(LoneSteps(OperationsOf(target, subject.features()), subject.features())) {
   if (setup.isolate || !subject.features().Has(Feature::kUnload)) {
     executor_.emplace(subject, &coverage, &board.stage);
   }
@@ -43,6 +47,10 @@ void Session::Activate() { active_session = this; }
 void Session::ScreenScripts() {
   looks_for_leaks_ = true;
   mutator_.SetScreen([this](const Script& script) {
+    if (!lone_steps_.empty() && ++screened_ % kScriptsPerLoneStep == 0) {
+      Run(lone_steps_.back());
+      lone_steps_.pop_back();
+    }
     coverage_.Clear();
     return Run(script) && coverage_.Accumulate(board_.reached.data());
   });

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "check/runner.h"
 #include "execute/coverage.h"
@@ -55,6 +56,9 @@ class Session : private RunObserver {
   bool strict_;
   bool looks_for_leaks_ = false;
   Mutator mutator_;
+  // Some are too costly to generate often, and one run of each tells all that it can.
+  std::vector<Script> lone_steps_;
+  uint64_t screened_ = 0;
   const Script* script_ = nullptr;
   // Only one of these is ever made.
   std::optional<Runner> runner_;

@@ -88,7 +88,7 @@ TEST(Laws, ShrinkAndSaveTheirCounterexample) {
   const Script script =
       ParseText("o5 = new Custom; pool_push; o2 = new Root; retain o2; set o2 k3 o5 retain").script;
   ASSERT_EQ(TryLaw(Laws()[0], script, laboratory).kind, Ruling::kFails);
-  EXPECT_EQ(SavedScript(report.str()), "set nil k1 nil\nget nil k1\n");
+  EXPECT_EQ(SavedScript(report.str()), "o1 = new Root\nset o1 k1 nil\nget o1 k1\n");
 }
 
 TEST(Model, ShrinksAndSavesACrashOnce) {

@@ -45,7 +45,9 @@ bool OrderSearch::Feed(Oracle& oracle, const Event& event) {
   if (event.dealloc) {
     oracle.Observe(*event.dealloc);
   } else {
-    oracle.Begin(event.call);
+    Call call = event.call;
+    call.replayed = true;
+    oracle.Begin(call);
     const std::vector<Callback>& callbacks = logs_[event.thread].callbacks;
     for (size_t i = event.first_callback; i < event.end_callback; ++i) oracle.Observe(callbacks[i]);
     // Another thread may have asked the resolver, and left the answer in a cache.

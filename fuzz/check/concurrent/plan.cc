@@ -146,8 +146,8 @@ Refusal Planner::RefusesWeak(PlannedCall& planned) const {
   planned.reshapes = !is_live || call.op == kWeakDestroy;
   const Ref* source = Find(weak_variables_, call.op == kWeakCopy ? call.other_name : call.name);
   // Only retainWeakReference lets a class's own release take part in a weak load.
-  const bool counts_apart =
-      OverridesCounting(model_, call.value) || (source && OverridesCounting(model_, *source));
+  const bool counts_apart = Overrides(model_, call.value, selector::kRelease) ||
+                            (source && Overrides(model_, *source, selector::kRelease));
   if (counts_apart && !is_apple_) return "this runtime cannot guard a count that a class keeps";
   if (call.op == kWeakStore) return oracle_.Refuses(call);
   return FirstOf(Unless(source, "the weak variable is not initialized"),

@@ -83,10 +83,10 @@ test_libfuzzer_artifacts_replay() {
   OBJCFUZZ_RUNTIME=$SHIM expect 77 "$BUILD/lib/objcfuzz/targets/associations" -seed=1 \
     -max_total_time=60 -exact_artifact_path=artifact
   says '^DEDUP_TOKEN: ASSOC-'
-  says '^ *remove_all '
+  says 'remove_all [^ ]'
   expect 1 objcfuzz replay artifact --runtime "$SHIM"
   expect 0 objcfuzz show artifact
-  says '^ *remove_all '
+  says 'remove_all [^ ]'
   expect 0 objcfuzz replay artifact
 
   OBJCFUZZ_RUNTIME=libobjc.so.4 expect 77 "$BUILD/lib/objcfuzz/targets/classes" -seed=1 \

@@ -45,6 +45,11 @@ test_every_operation_on_objcref() {
   says 'for \(int i = 0; i < 20; i\+\+\)' repro.c
 }
 
+test_every_probe_on_objcref() {
+  { cat "$here/../../../corpus/classes/probes.ops"; echo 'A = class Root -m1; o1 = new A; send o1 m1'; } > script.ops
+  passes 'c objc gtest' script.ops
+}
+
 test_every_common_operation_on_gcc() {
   grep -v -e '^on_initialize' "$here/every_family.ops" > script.ops
   passes 'c objc gtest' script.ops --runtime libobjc.so.4

@@ -142,13 +142,21 @@ class Measurement {
   void DrawMechanicalFaults() {
     const std::vector<Fault> all = MechanicalFaults(settings_.seed);
     std::cerr << "Building " << settings_.mechanical << " of " << all.size() << " changes\n";
-    for (const Fault& fault : all) {
-      if (faults_.size() == settings_.mechanical) break;
-      try {
-        Build(fault);
-        faults_.push_back(fault);
-      } catch (const DoesNotCompile&) {
-        continue;
+    // Some do not compile, and the next in the draw take their places.
+    for (std::span<const Fault> left = all;
+         faults_.size() < settings_.mechanical && !left.empty();) {
+      const auto batch = left.first(std::min(left.size(), settings_.mechanical - faults_.size()));
+      left = left.subspan(batch.size());
+      std::vector<uint8_t> compiles(batch.size(), 1);
+      InParallel(batch.size(), settings_.jobs, [&](size_t index) {
+        try {
+          Build(batch[index]);
+        } catch (const DoesNotCompile&) {
+          compiles[index] = 0;
+        }
+      });
+      for (size_t index = 0; index < batch.size(); ++index) {
+        if (compiles[index]) faults_.push_back(batch[index]);
       }
     }
   }

@@ -1,4 +1,4 @@
-// The text and binary forms: round trips, error messages, limits, and the frozen first version.
+// The text and binary forms: round trips, error messages, limits, and the frozen versions.
 #include <gmock/gmock.h>
 
 #include <cstdio>
@@ -106,8 +106,8 @@ TEST(Text, NamesTheLineAndTheCause) {
        "1: 'Ab' could mean 'ab' or 'AB'; match the case of one"},
       {"get\xc2\xado1", "1: unknown operation 'get\\xc2\\xado1'; did you mean "},
       {"version x", "1: expected 'version 1'"},
-      {"\nversion 2", "2: this script has version 2, and this objcfuzz reads up to version 1"},
-      {"\x7fOPS\x02", "0: this script has version 2"},
+      {"\nversion 3", "2: this script has version 3, and this objcfuzz reads up to version 2"},
+      {"\x7fOPS\x03", "0: this script has version 3"},
       {{"\xff\xfeg\0e\0t\0", 8}, "0: this has NUL bytes, as UTF-16 does; save the script as UTF-8"},
   };
   for (const auto& [text, error] : cases) EXPECT_THAT(ErrorOf(text), testing::StartsWith(error));
@@ -158,7 +158,7 @@ TEST(Binary, CutsOnlyBetweenSteps) {
 
 TEST(Binary, GivesAFuzzerNothingForANewerVersion) {
   Script script = Parse(kExample);
-  DecodeAnything(Bytes("\x7fOPS\x02\x09"), script);
+  DecodeAnything(Bytes("\x7fOPS\x03\x09"), script);
   EXPECT_TRUE(script.empty());
 }
 
@@ -206,25 +206,44 @@ std::string Hex(const Script& script) {
   return hex;
 }
 
-TEST(Version1, KeepsItsMeaningAndCoversEveryWord) {
-  constexpr std::string_view kHeader = "7f4f505301";
+TEST(Versions, KeepTheirMeaningAndCoverEveryWord) {
   std::vector<Script> missing = Catalogue();
-  std::ifstream file(OBJCFUZZ_VERSION_1);
-  for (std::string line; std::getline(file, line);) {
-    if (line.starts_with('#')) continue;
-    const Script script = Parse(line);
-    EXPECT_EQ(Hex(script), std::string(kHeader) + line.substr(line.rfind(' ') + 1)) << line;
-    EXPECT_EQ(ReadInput("crash-1", Encode(script)).script, script) << line;
-    std::erase(missing, script);
+  std::string header;
+  std::string path;
+  for (uint32_t version = 1; version <= kScriptVersion; ++version) {
+    header = "7f4f50530" + std::to_string(version);
+    path = OBJCFUZZ_VERSIONS "/version_" + std::to_string(version) + ".txt";
+    std::ifstream file(path);
+    for (std::string line; std::getline(file, line);) {
+      if (line.starts_with('#')) continue;
+      const Script script = Parse(line);
+      EXPECT_EQ(Hex(script), header + line.substr(line.rfind(' ') + 1)) << line;
+      EXPECT_EQ(ReadInput("crash-1", Encode(script)).script, script) << line;
+      EXPECT_THAT(PrintText(script), testing::StartsWith("version " + std::to_string(version)));
+      std::erase(missing, script);
+    }
   }
   std::string lines;
   for (const Script& script : missing) {
     std::string text = PrintSteps(script);
     std::ranges::replace(text, '\n', ';');
     text.back() = ' ';
-    lines += text + "# " + Hex(script).substr(kHeader.size()) + "\n";
+    lines += text + "# " + Hex(script).substr(header.size()) + "\n";
   }
-  EXPECT_TRUE(missing.empty()) << "Append to " OBJCFUZZ_VERSION_1 ":\n" << lines;
+  EXPECT_TRUE(missing.empty()) << "Append to " << path << ":\n" << lines;
+}
+
+// An engine that mutates bytes may have stored any of these with the first release.
+TEST(Versions, NeverGiveOlderBytesANewerMeaning) {
+  const Script newer = Parse("A = class Root overrides_release; probe 9");
+  const std::vector<uint8_t> bytes = Encode(newer);
+  constexpr size_t kHeaderSize = 5;
+  std::vector<uint8_t> older = bytes;
+  older[kHeaderSize - 1] = 1;
+  // The probe's code is passed over, and its count is the code of pool_push.
+  const Script meaning = Parse("A = class Root; pool_push");
+  EXPECT_EQ(ReadInput("crash-1", older).script, meaning);
+  EXPECT_EQ(ReadInput("crash-1", std::span(bytes).subspan(kHeaderSize)).script, meaning);
 }
 
 }  // namespace

@@ -70,6 +70,14 @@ Id LoadUnlessDying(Id object) {
   return dying ? nullptr : object;
 }
 
+// The runtime's plain calls store nil for a dying object, if they can see its count.
+template <auto kStore>
+Id StoreUnlessDying(Id* variable, Id object) {
+  const Api& api = runtime.api;
+  const bool is_instance = object && !api.class_isMetaClass(api.object_getClass(object));
+  return (api.*kStore)(variable, is_instance ? LoadUnlessDying(object) : object);
+}
+
 // libobjc2 takes the whole size, where Apple and GCC take the extra bytes.
 Id CopyObject(Id object, size_t extra_bytes) {
   const Api& api = runtime.api;
@@ -98,6 +106,8 @@ class Libobjc2 final : public Subject {
     runtime.load = library.Require<LoadFunction>("__objc_load");
     FillInCounting();
     FillIn(api_.objc_msgSendSuper, SendSuper);
+    FillIn(api_.objc_initWeakOrNil, StoreUnlessDying<&Api::objc_initWeak>);
+    FillIn(api_.objc_storeWeakOrNil, StoreUnlessDying<&Api::objc_storeWeak>);
     FillIn(api_.objc_copyStruct, library.Find<void(void*, const void*, ptrdiff_t, Bool, Bool)>(
                                      "objc_copyPropertyStruct"));
 

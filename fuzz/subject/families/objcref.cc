@@ -21,6 +21,7 @@ class Objcref final : public Subject {
     supported.Set(Feature::kUnload, loader_.unload != nullptr);
     supported.Set(Feature::kTaggedPointers, register_tag_ != nullptr);
     supported.Set(Feature::kNSObject, library.Has("OBJC_CLASS_$_NSObject"));
+    supported.Set(Feature::kProbes, supported.Has(Feature::kNSObject));
     supported.Set(Feature::kProtocols, CanAllocateProtocols(library));
     supported.Set(Feature::kAddProtocol, CanAllocateProtocols(library));
     features_ = AvailableFeatures(library, api_, supported);
