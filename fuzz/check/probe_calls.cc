@@ -33,6 +33,7 @@ constexpr int MAX_METHODS = 2;
 const char* false_claim;
 
 #define CLAIM(text, claim) ((claim) || false_claim ? (void)0 : (void)(false_claim = (text)))
+#define objc_super Super
 #define EMPTY_CACHE reinterpret_cast<void*>(_objc_empty_cache)
 
 // NOLINTBEGIN(modernize-*, readability-implicit-*): they are C.

@@ -364,6 +364,7 @@ class Assembler {
     Append(lines,
            {"typedef void (*IMP)(void);", "typedef unsigned char BOOL;", "#define nil ((id)0)",
             "#define Nil ((Class)0)", If("send_super", "struct objc_super;"),
+            If("probe_null_object", "struct objc_super;"),
             If("protocol_getMethodDescription",
                "struct method_description { SEL name; const char *types; };"),
             If("objc_msgSendSuper", "struct objc_super;"), If("gtest", R"(extern "C" {)")});

@@ -32,7 +32,10 @@
   X(cut_off_types, kEdge08)       \
   X(deep_types, kEdge08)          \
   X(early_subclass, kEdge04)      \
-  X(nested_initializers, kEdge05)
+  X(nested_initializers, kEdge05) \
+  X(system_entry, kAssoc35)       \
+  X(failing_in_place, kLife24)    \
+  X(odd_attributes, kEdge04)
 
 #define OBJCFUZZ_FORKED_PROBES(X) \
   X(object_errors, kEdge03)       \

@@ -98,6 +98,9 @@ static void probe_deep_types(int n) {
     for (int i = 0; i < depth; i++) end = stpcpy(end, closing[n % 4]);
     HOLDS(is_sized(text, end - text, depth == 256 ? 2 : 0, depth == 256 ? 2 : 0));
   }
+  // A pointer to a type that has no code is followed by its offset.
+  const char* const offset = "^8";
+  HOLDS(objc_skip_typespec(offset) == offset + 1);
   // What lies too deep takes the rest of the text.
   for (int depth = 256; depth <= 257; depth++) {
     char text[1100], *end = text;

@@ -263,7 +263,23 @@ static void probe_early_subclass(int n) {
   add_record(&image, CLASSES, (void*)early);
   objcref_loadImage(&image);
   HOLDS(objc_lookUpClass("ProbeA") == early && has_method(heir, "probe"));
-  HOLDS(class_info(early).cached_selector_count >= cached);
+  HOLDS(class_info(early).cached_selector_count >= cached && (cached > 0) == (n & 1));
   objc_disposeClassPair(heir);
+  objcref_unloadImage(&image);
+}
+
+static void probe_odd_attributes(int n) {
+  static const char* const texts[] = {",,Ti,", "\"Open,Ti", "Ti,\"", 0};
+  struct property_list properties = {16, 1, {{"p1", texts[n % 4]}}};
+  struct compiled_class record;
+  struct small_image image = EMPTY_IMAGE;
+  Class cls = declare_class(&record, "ProbeA", base_class());
+  unsigned count = 0;
+  record.data.properties = &properties;
+  add_record(&image, CLASSES, (void*)cls);
+  objcref_loadImage(&image);
+  HOLDS(same_text(class_getName(meta_class(cls)), "ProbeA") && !class_info(cls).realized);
+  free(property_copyAttributeList(class_getProperty(cls, "p1"), &count));
+  HOLDS(count == (texts[n % 4] ? 1U : 0U));
   objcref_unloadImage(&image);
 }

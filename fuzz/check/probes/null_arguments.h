@@ -63,6 +63,10 @@ static void probe_null_object(int n) {
   HOLDS(!_objc_rootReleaseWasZero(none) && _objc_rootAutorelease(none) == none);
   _objc_rootRelease(none);
   HOLDS(!objc_alloc_init(Nil) && !objc_allocWithZone(Nil) && message(nil, "hash") == 0);
+  void* super_of_nil[] = {nil, (void*)cls};
+  SEL hash = sel_registerName("hash");
+  HOLDS(((long (*)(id, SEL))objc_msg_lookup_super((struct objc_super*)(void*)super_of_nil, hash))(
+            nil, hash) == 0);
   HOLDS(!object_info(nil).has_assoc && object_info(none).inline_count == 0);
   HOLDS(object_info((id)cls).inline_count == 0 && !object_info((id)cls).weakly_referenced);
   objc_release(object);

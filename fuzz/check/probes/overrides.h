@@ -42,6 +42,7 @@ static void probe_counting_overrides(int n) {
   objc_destructInstance(object);
   // With a bare class pointer, the whole count is kept elsewhere.
   memory[0] = (long)(void*)root;
+  objc_setAssociatedObject(object, &n, (id)root, 0);
   HOLDS(!_objc_rootIsDeallocating(object) && _objc_rootReleaseWasZero(object));
   HOLDS(_objc_rootIsDeallocating(object) && !_objc_rootTryRetain(object) &&
         !_objc_rootReleaseWasZero(object));
@@ -160,5 +161,36 @@ static void probe_nested_initializers(int n) {
     HOLDS(class_info(nested_heirs[i]).initialized);
     objc_disposeClassPair(nested_heirs[i]);
   }
+  objc_disposeClassPair(cls);
+}
+
+static id last_to_die;
+
+static void note_death(id self) { object_dispose(last_to_die = self); }
+
+// A system entry is released after the others, whatever its key.
+static void probe_system_entry(int n) {
+  Class cls = define_class(base_class(), "ProbeA");
+  id owner = class_createInstance(base_class(), 0), values[4];
+  define_method(cls, "dealloc", note_death);
+  for (int i = 0; i < 4; i++) {
+    values[i] = class_createInstance(cls, 0);
+    objc_setAssociatedObject(owner, &values[i], values[i], i == n % 4 ? 0x10001 : 1);
+    objc_release(values[i]);
+  }
+  objc_release(owner);
+  HOLDS(last_to_die == values[n % 4]);
+  objc_disposeClassPair(cls);
+}
+
+static void probe_failing_in_place(int n) {
+  Class cls = define_class(base_class(), "ProbeA");
+  long memory[2] = {0, 0};
+  define_method(cls, ".cxx_construct", refuse);
+  if (n & 1) HOLDS(!objc_constructInstance(cls, memory));
+  // A class object has no count.
+  memory[0] = 0;
+  HOLDS(!object_setClass((id)(void*)memory, meta_class(cls)) &&
+        memory[0] == (long)(void*)meta_class(cls));
   objc_disposeClassPair(cls);
 }

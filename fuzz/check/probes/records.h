@@ -138,6 +138,7 @@ struct class_facts {
 
 static struct class_facts class_info(Class cls) {
   struct class_facts facts;
+  memset(&facts, 1, sizeof facts);
   objcref_inspectClass(cls, &facts);
   return facts;
 }
@@ -149,6 +150,7 @@ struct object_facts {
 
 static struct object_facts object_info(id object) {
   struct object_facts facts;
+  memset(&facts, 1, sizeof facts);
   objcref_inspectObject(object, &facts);
   return facts;
 }
