@@ -23,19 +23,13 @@ ClassLink LinkTo(World& world, std::span<const Call> classes, Ref cls) {
 }
 
 ClassSpec DescribeClass(World& world, std::span<const Call> classes, const Call& call) {
-  constexpr const char* kNames[] = {"i1", "i2", "i3"};
   ClassSpec spec{.name = world.NameOf(call.target),
                  .superclass = LinkTo(world, classes, call.value),
                  .members = DescribeMembers(world, call),
+                 .ivars = DescribeIvars(call.members),
                  .forbids_associations = (call.members & member::kForbidsAssociations) != 0};
   if (call.target == kObjectClass) {
     spec.superclass = {.name = "NSObject", .loaded = world.api.objc_lookUpClass("NSObject")};
-  }
-  for (size_t i = 0; i < std::size(kNames); ++i) {
-    const IvarShape& shape = kIvarShapes[kCompiledIvarShapes[i]];
-    if (call.members & member::kFirstIvar << i) {
-      spec.ivars.push_back({kNames[i], shape.types, shape.size, shape.alignment_log2});
-    }
   }
   return spec;
 }
@@ -68,6 +62,16 @@ void SendFirstMessages(World& world, Ref cls) {
 }
 
 }  // namespace
+
+std::vector<IvarSpec> DescribeIvars(uint32_t members) {
+  std::vector<IvarSpec> ivars;
+  for (const CompiledIvar& ivar : kCompiledIvars) {
+    if (!(members & ivar.member)) continue;
+    const IvarShape& shape = kIvarShapes[ivar.shape];
+    ivars.push_back({ivar.name, shape.types, shape.size, shape.alignment_log2, ivar.shares_offset});
+  }
+  return ivars;
+}
 
 void MergeCategories(std::span<const Call> classes, std::span<Call> categories) {
   for (const Call& cls : classes) {

@@ -7,6 +7,9 @@
 
 namespace objcfuzz {
 
+// Those of a compiled class with these members.
+std::vector<IvarSpec> DescribeIvars(uint32_t members);
+
 // Does what a linker does with category merging on: marks as merged each category that it would
 // fold into a class of the same image, and gives it that class's `count`.
 void MergeCategories(std::span<const Call> classes, std::span<Call> categories);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "cli/worker.h"
+#include "execute/cause.h"
 
 namespace objcfuzz {
 namespace {
@@ -70,16 +71,14 @@ void TriageQueue::Close(Clock::time_point deadline) {
 
 std::list<TriageQueue::Waiting>::iterator TriageQueue::Best() {
   const auto rank = [](const Waiting& each) {
-    const bool is_repeat = each.signature->times > 0 && each.lead.pending_file.empty();
-    return std::tuple(is_repeat, *each.by_symptom > 0, !each.can_fail_run, each.signature->times,
-                      *each.by_symptom, *each.by_rule, *each.by_identity,
-                      each.lead.candidate.failure.relies_on.has_value());
+    return std::tuple(each.is_repeat(), each.seems_explained, *each.by_symptom > 0,
+                      !each.can_fail_run, each.signature->times, *each.by_symptom, *each.by_rule,
+                      *each.by_identity, each.lead.candidate.failure.relies_on.has_value());
   };
   const Clock::time_point now = Clock::now();
   auto best = waiting_.end();
   for (auto each = waiting_.begin(); each != waiting_.end(); ++each) {
-    const bool is_repeat = std::get<0>(rank(*each));
-    if (is_repeat && (closed() || now < each->signature->not_before)) continue;
+    if (each->is_repeat() && (closed() || now < each->signature->not_before)) continue;
     if (best == waiting_.end() || rank(*each) < rank(*best)) best = each;
   }
   return best;
@@ -110,21 +109,42 @@ void TriageQueue::Finish(Waiting done, std::optional<Finding> finding) {
   results_.push_back({std::move(done.lead), std::move(finding)});
 }
 
+// A runtime with a few shallow bugs fails in hundreds of ways, which would bury a new bug.
+bool TriageQueue::PutOff(Waiting& next, ScriptExecutor& executor) {
+  if (causes_.empty()) {
+    for (const KnownFinding& known : known_.all()) {
+      if (known.failure) causes_.push_back(*known.failure);
+    }
+  }
+  Lead& lead = next.lead;
+  if (next.seems_explained || IsLeakSearch(lead) || lead.candidate.failure.symptom.empty())
+    return false;
+  next.seems_explained = SeemsExplained(executor, lead.candidate, causes_);
+  const std::lock_guard lock(mutex_);
+  // A repeat has waited for everything else already.
+  if (!next.seems_explained || next.is_repeat()) return false;
+  waiting_.push_back(std::move(next));
+  return true;
+}
+
 // The first finding of a run is the one that people read and compare, so it is the simplest that is
-// near, whichever way that fails. Its lead then takes another turn.
+// near, whichever way that fails. Its lead then takes another turn. With known findings, what is
+// near is mostly one of those.
 void TriageQueue::Examine(Waiting next, ScriptExecutor& executor) {
   Lead& lead = next.lead;
   const Clock::time_point limit = Clock::now() + kShrinkLimit;
   TriageSettings settings{[&] { return Clock::now() >= std::min(limit, deadline_.load()); }};
-  if (next.can_fail_run && !has_finding_) {
+  if (next.can_fail_run && !has_finding_ && known_.all().empty()) {
     on_first_finding_ = true;
     settings.search = Search::kWide;
     settings.may_stand_in = [&](const Failure& failure) {
-      return lead.runtime->IsFinding(failure) && !known_.Resembles(Signature(failure));
+      return lead.runtime->IsFinding(failure);
     };
   }
   std::optional<Finding> finding = Triage(executor, lead.candidate, settings);
-  has_finding_ = has_finding_ || (on_first_finding_ && finding && !known_.Covers(finding->failure));
+  has_finding_ = has_finding_ || (on_first_finding_ && finding);
+  if (finding && finding->replays != 0 && finding->fully_shrunk && !next.seems_explained)
+    causes_.push_back(finding->failure);
   if (finding && finding->stands_in) {
     Lead stand_in{{finding->failure}, lead.runtime, lead.target, lead.seconds};
     Add(std::move(lead));
@@ -140,7 +160,8 @@ void TriageQueue::Work() {
     std::map<const Runtime*, RemoteExecutor> executors;
     while (std::optional<Waiting> next = Next()) {
       const Runtime* runtime = next->lead.runtime;
-      Examine(std::move(*next), executors.try_emplace(runtime, *runtime).first->second);
+      RemoteExecutor& executor = executors.try_emplace(runtime, *runtime).first->second;
+      if (!PutOff(*next, executor)) Examine(std::move(*next), executor);
     }
   } catch (const std::exception&) {
     const std::lock_guard lock(mutex_);

@@ -41,8 +41,9 @@ class TriageQueue {
   explicit TriageQueue(const KnownFindings& known) : known_(known), thread_([this] { Work(); }) {}
   ~TriageQueue();
 
-  // Failures unlike any before go first. One whose signature has been triaged waits, twice as long
-  // each time, and gives way to a later one like it.
+  // Failures unlike any before go first, and those that seem to have an earlier one's cause go
+  // last. One whose signature has been triaged waits, twice as long each time, and gives way to a
+  // later one like it.
   void Add(Lead lead);
   // Throws whatever stopped the thread.
   std::vector<Triaged> TakeResults();
@@ -69,10 +70,14 @@ class TriageQueue {
     int* by_symptom;
     int* by_identity;
     bool can_fail_run;
+    bool seems_explained = false;
+
+    bool is_repeat() const { return signature->times > 0 && lead.pending_file.empty(); }
   };
 
   Waiting Classify(Lead lead);
   void Work();
+  bool PutOff(Waiting& next, ScriptExecutor& executor);
   void Examine(Waiting next, ScriptExecutor& executor);
   std::optional<Waiting> Next();
   std::list<Waiting>::iterator Best();
@@ -84,8 +89,9 @@ class TriageQueue {
   std::atomic<bool> busy_ = false;
   std::atomic<bool> finished_ = false;
   std::atomic<bool> on_first_finding_ = false;
-  // Only the thread uses it.
+  // Only the thread uses these.
   bool has_finding_ = false;
+  std::vector<Failure> causes_;
 
   // Guards what follows. It is never held during a run.
   std::mutex mutex_;

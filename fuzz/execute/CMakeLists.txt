@@ -1,5 +1,5 @@
 add_library(objcfuzz_execute STATIC
-  batch.cc cause.cc channel.cc child.cc coverage.cc elf_file.cc executor.cc explain.cc failure.cc
+  batch.cc cause.cc channel.cc child.cc coverage.cc elf_file.cc executor.cc explain.cc failure.cc ingredients.cc
   outcome.cc posix.cc triage.cc watchdog.cc)
 target_link_libraries(objcfuzz_execute PUBLIC
   objcfuzz_base objcfuzz_check objcfuzz_subject objcfuzz_oracle objcfuzz_script)

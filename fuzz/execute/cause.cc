@@ -1,22 +1,14 @@
 #include "execute/cause.h"
 
 #include <algorithm>
-#include <bit>
 #include <set>
 
-#include "script/operands.h"
-#include "script/types.h"
+#include "execute/ingredients.h"
 
 namespace objcfuzz {
 namespace {
 
-constexpr std::string_view kUnmessagedClass = "an unmessaged class";
-constexpr std::string_view kUnregisteredClass = "an unregistered class";
-constexpr std::string_view kMetaclassAsObject = "a metaclass as an object";
-constexpr std::string_view kMethodChange = "a method change";
-constexpr std::string_view kAcquireHook = "on_retain or on_copy";
-constexpr std::string_view kThreads = "threads";
-constexpr std::string_view kQualifier = "a qualifier";
+using namespace ingredient;
 
 bool IsAmong(std::string_view word, std::initializer_list<std::string_view> words) {
   return std::ranges::find(words, word) != words.end();
@@ -32,127 +24,6 @@ bool IsCommonplace(std::string_view ingredient) {
 bool IsBroad(std::string_view ingredient) {
   return ingredient.starts_with("on_") ||
          IsAmong(ingredient, {kUnmessagedClass, kQualifier, kThreads, "union"});
-}
-
-// Empty for a step that only provides things, ends them, or looks at them.
-std::string_view IngredientOf(Op op) {
-  switch (op) {
-    case Op::kSet:
-    case Op::kSetMany:
-    case Op::kOwnMany:
-    case Op::kCrowd:
-      return OperationOf(Op::kSet).name;
-    case Op::kSetProperty:
-    case Op::kStoreStrong:
-      return OperationOf(Op::kSetProperty).name;
-    case Op::kWeakStore:
-    case Op::kWeakMany:
-    case Op::kWeakCrowd:
-      return OperationOf(Op::kWeakStore).name;
-    case Op::kAutorelease:
-    case Op::kAutoreleaseMany:
-      return OperationOf(Op::kAutorelease).name;
-    case Op::kCategory:
-    case Op::kCategoryMany:
-      return OperationOf(Op::kCategory).name;
-    case Op::kDynamicClass:
-    case Op::kAllocateClass:
-      return OperationOf(Op::kDynamicClass).name;
-    case Op::kAddMethod:
-    case Op::kAddMany:
-    case Op::kReplaceMethod:
-    case Op::kSetImplementation:
-    case Op::kExchange:
-      return kMethodChange;
-    case Op::kOnRetain:
-    case Op::kOnCopy:
-      return kAcquireHook;
-    case Op::kParallel:
-      return kThreads;
-    case Op::kCopyShared:
-    case Op::kConstruct:
-    case Op::kClone:
-    case Op::kRetainMany:
-    case Op::kSetClass:
-    case Op::kSyncEnter:
-    case Op::kRemoveAll:
-    case Op::kCopyReturns:
-    case Op::kOnDealloc:
-    case Op::kOnDestruct:
-    case Op::kOnLoad:
-    case Op::kOnInitialize:
-    case Op::kOnResolve:
-    case Op::kDisposeClass:
-    case Op::kDuplicateClass:
-    case Op::kSetSuperclass:
-    case Op::kMissingClass:
-    case Op::kWeakCopy:
-    case Op::kWeakMove:
-    case Op::kUnion:
-    case Op::kNextScript:
-      return OperationOf(op).name;
-    default:
-      return {};
-  }
-}
-
-// What is unusual about the things that a step works on.
-void AddOperandIngredients(const Step& step, std::set<std::string_view>& found) {
-  if (DefinesRootClass(step)) found.insert("a root class");
-  if (UsesMetaclassAsObject(step)) found.insert(kMetaclassAsObject);
-  if (step.target.kind() == Ref::kTagged || step.value.kind() == Ref::kTagged)
-    found.insert("a tagged pointer");
-  const std::vector<Operand>& operands = OperationOf(step.op).operands;
-  if (!step.target && !operands.empty() && (operands[0].kinds & may::kNil) &&
-      operands[0].field == Operand::Field::kTarget) {
-    found.insert("a nil subject");
-  }
-  if (IsType(step.op) && (step.members & trait::kQualifiers)) found.insert(kQualifier);
-  if (step.op == Op::kScalar && operand::kScalarWords[step.mode].needs != Feature::kCore)
-    found.insert(operand::kScalarWords[step.mode].text);
-  if (step.op < Op::kClass || step.op > Op::kAllocateClass) return;
-  constexpr uint32_t kUnusualMembers = member::kTwice | member::kResolver |
-                                       member::kOverridesRetain | member::kOverridesRelease |
-                                       member::kForbidsAssociations | member::kTransientName;
-  for (uint32_t rest = step.members & kUnusualMembers; rest != 0; rest &= rest - 1) {
-    found.insert(operand::kMemberWords[std::countr_zero(rest)].text);
-  }
-}
-
-std::set<std::string_view> WrittenIngredients(const Script& script) {
-  std::set<std::string_view> found;
-  std::set<Ref> unregistered;
-  for (const Step& step : script) {
-    found.insert(IngredientOf(step.op));
-    AddOperandIngredients(step, found);
-    if (step.op == Op::kAllocateClass) unregistered.insert(step.target);
-    if (step.op == Op::kRegisterClass) unregistered.erase(step.target);
-  }
-  if (!unregistered.empty()) found.insert(kUnregisteredClass);
-  found.erase("");
-  return found;
-}
-
-// Sends each class a first message as soon as it can take one.
-Script WithFirstMessages(const Script& script) {
-  Script greeted;
-  for (size_t index = 0; index < script.size();) {
-    const Step& step = script[index];
-    const size_t end = step.op == Op::kImage ? BlockEnd(script, index) : index + 1;
-    const auto steps = std::span(script).subspan(index, end - index);
-    greeted.insert(greeted.end(), steps.begin(), steps.end());
-    for (const Step& part : steps) {
-      if (part.op != Op::kClass && part.op != Op::kDynamicClass && part.op != Op::kRegisterClass)
-        continue;
-      // Some runtimes set up the class side and the instance side separately.
-      for (const Op op : {Op::kSend, Op::kLookup}) {
-        greeted.push_back(
-            {.op = op, .depth = step.depth, .target = part.target, .name = kPaddedSelectors + 1});
-      }
-    }
-    index = end;
-  }
-  return greeted;
 }
 
 // The part of the object model that a failure is about. Most faults stay within one.
@@ -267,7 +138,7 @@ void FindIngredients(ScriptExecutor& executor, const Script& script, Failure& fa
   // Being unmessaged takes no step, so only an experiment shows whether it matters. The first
   // messages would use up these hooks, and so prove nothing.
   const bool can_tell = !found.contains("on_initialize") && !found.contains("on_resolve");
-  const Script greeted = WithFirstMessages(script);
+  const Script greeted = WithoutIngredient(script, kUnmessagedClass);
   if (can_tell && greeted.size() > script.size() && greeted.size() <= kMaxSteps) {
     const Outcome outcome =
         executor.Run(greeted, {.check_leaks = failure.kind == FailureKind::kLeak});
@@ -294,6 +165,33 @@ bool Explains(const Failure& simpler, const Failure& other) {
   // A memory error often needs unrelated steps, just to shape the heap.
   if (IsDeath(simpler)) return true;
   return !other.relies_on && CountTelling(simpler) == CountTelling(other);
+}
+
+bool SeemsExplained(ScriptExecutor& executor, Candidate& candidate,
+                    std::span<const Failure> causes) {
+  const auto survives_without = [&](std::string_view ingredient) {
+    if (IsCommonplace(ingredient)) return false;
+    const Script script = WithoutIngredient(candidate.script, ingredient);
+    if (script.size() > kMaxSteps) return false;
+    const Outcome outcome = executor.Run(script, {.hang_limit = kQuickHangLimit});
+    const Failure* failure = outcome.Find(candidate.failure);
+    if (!failure || !IsAsBad(*failure, candidate.failure)) return false;
+    candidate = CanonicalCandidate(*failure, script, outcome);
+    return true;
+  };
+  bool may_be_unmessaged = true;
+  for (const Failure& cause : causes) {
+    std::set<std::string_view> present = WrittenIngredients(candidate.script);
+    if (may_be_unmessaged) present.insert(kUnmessagedClass);
+    Failure supposed = candidate.failure;
+    supposed.ingredients = cause.ingredients;
+    const auto is_present = [&](std::string_view each) { return present.contains(each); };
+    if (!std::ranges::all_of(cause.ingredients, is_present) || !Explains(cause, supposed)) continue;
+    const auto needless = std::ranges::find_if(cause.ingredients, survives_without);
+    if (needless == cause.ingredients.end()) return true;
+    may_be_unmessaged = may_be_unmessaged && *needless != kUnmessagedClass;
+  }
+  return false;
 }
 
 }  // namespace objcfuzz

@@ -2,7 +2,9 @@
 // its smallest scripts all have the same few ingredients.
 #pragma once
 
-#include "execute/outcome.h"
+#include <span>
+
+#include "execute/triage.h"
 
 namespace objcfuzz {
 
@@ -11,5 +13,10 @@ void FindIngredients(ScriptExecutor& executor, const Script& script, Failure& fa
 
 // Whether `other` is probably `simpler` again, seen in another way or with more around it.
 bool Explains(const Failure& simpler, const Failure& other);
+
+// Guesses in a few runs whether one of `causes` would explain the candidate once it is shrunk. The
+// candidate loses any of their ingredients that it proves not to need.
+bool SeemsExplained(ScriptExecutor& executor, Candidate& candidate,
+                    std::span<const Failure> causes);
 
 }  // namespace objcfuzz

@@ -80,6 +80,10 @@ bool SameIdentity(const Failure& first, const Failure& second) {
          (first.kind == FailureKind::kLeak || first.call.op == second.call.op);
 }
 
+bool IsAsBad(const Failure& failure, const Failure& original) {
+  return SameIdentity(failure, original) && (!failure.relies_on || original.relies_on);
+}
+
 std::string Signature(const Failure& failure) {
   std::string text(failure.rule ? InfoOf(*failure.rule).id : NameOf(failure.kind));
   text += ": " + failure.symptom;

@@ -50,6 +50,8 @@ std::string DescribeWaitStatus(int status);
 
 // What shrinking keeps.
 bool SameIdentity(const Failure& first, const Failure& second);
+// A smaller script may lose the reliance on an objc4 rule. To gain one would excuse a finding.
+bool IsAsBad(const Failure& failure, const Failure& original);
 
 // What findings are grouped by, in words. It is the same in every build and at every address.
 std::string Signature(const Failure& failure);

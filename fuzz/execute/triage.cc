@@ -5,6 +5,7 @@
 
 #include "execute/batch.h"
 #include "execute/cause.h"
+#include "script/rewrite.h"
 #include "script/schedules.h"
 
 namespace objcfuzz {
@@ -134,16 +135,12 @@ class Triager {
                    .original_steps = candidate_.script.size()};
   }
 
-  // Shrinking may remove the reliance on an objc4 rule. To add one would excuse a finding.
-  bool IsAsBad(const Failure& failure) const {
-    return SameIdentity(failure, failure_) && (!failure.relies_on || failure_.relies_on);
-  }
-
   std::optional<Failing> Try(const Script& script, bool allow_sweep) {
     for (int attempt = 0; attempt < attempts_per_step_; ++attempt) {
       Outcome outcome = executor_.Run(script, Options(Isolation::kFresh, kQuickHangLimit));
       const Failure* failure = outcome.Find(failure_);
-      if (!failure || !IsAsBad(*failure) || (!allow_sweep && failure->step >= script.size()))
+      if (!failure || !IsAsBad(*failure, failure_) ||
+          (!allow_sweep && failure->step >= script.size()))
         continue;
       failure_.relies_on = failure->relies_on;
       return Failing{script, std::move(outcome)};
@@ -170,7 +167,7 @@ class Triager {
   }
 
   // Most candidates pass, and can share a process. The result counts only if it fails in a new one.
-  Script ShrinkInHaste(const Script& script, bool allow_sweep, Search search) {
+  std::optional<Script> ShrinkInHaste(const Script& script, bool allow_sweep, Search search) {
     const Failure before = failure_;
     const bool is_leak = failure_.kind == FailureKind::kLeak;
     const bool may_change = allow_sweep && !is_leak && settings_.may_stand_in;
@@ -179,7 +176,7 @@ class Triager {
         .wanted =
             [&](const Failure& failure, const Script& failed) {
               const bool is_wanted =
-                  IsAsBad(failure) || (may_change && settings_.may_stand_in(failure));
+                  IsAsBad(failure, failure_) || (may_change && settings_.may_stand_in(failure));
               if (!is_wanted || (!allow_sweep && failure.step >= failed.size())) return false;
               failure_ = failure;
               return true;
@@ -194,15 +191,29 @@ class Triager {
     Script shrunk = ShrinkUntilGivenUp(
         script, [&](auto scripts) { return RunBatch(executor_, scripts, rules); },
         is_leak ? Search::kNarrow : search);
-    if (Try(shrunk, allow_sweep)) return shrunk;
+    if (shrunk != script && Try(shrunk, allow_sweep)) return shrunk;
     failure_ = before;
-    return script;
+    return std::nullopt;
+  }
+
+  // If not, a shared process has hidden the failure of some smaller script.
+  bool NeedsEachStep(const Script& script, bool allow_sweep) {
+    for (size_t index = 0; index < script.size(); ++index) {
+      if (cut_short_ || settings_.out_of_time()) return false;
+      const Script shorter = Without(script, index, BlockEnd(script, index) - index);
+      if (Try(shorter, allow_sweep)) return false;
+    }
+    return true;
   }
 
   Script ShrinkFailing(Script script, bool allow_sweep, Search search) {
     const bool needs_history = std::ranges::count(script, Op::kNextScript, &Step::op) != 0;
-    if (attempts_per_step_ == 1 && !needs_history)
-      script = ShrinkInHaste(script, allow_sweep, search);
+    if (attempts_per_step_ == 1 && !needs_history) {
+      if (std::optional<Script> shrunk = ShrinkInHaste(script, allow_sweep, search)) {
+        if (NeedsEachStep(*shrunk, allow_sweep)) return *shrunk;
+        script = std::move(*shrunk);
+      }
+    }
     const FirstToFail each_alone = [&](std::span<const Script> scripts) -> std::optional<Failed> {
       for (size_t index = 0; index < scripts.size(); ++index) {
         CheckTime();

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "check/image_builder.h"
 #include "export/methods.h"
-#include "script/modes.h"
 #include "subject/records/layout.h"
 
 namespace objcfuzz::exporting {
@@ -23,15 +23,9 @@ Lines NameClass(const Program& program, Ref cls) {
 
 // Offsets are from the end of the superclass.
 std::vector<PlacedIvar> IvarsOf(const Call& record) {
-  constexpr const char* kNames[] = {"i1", "i2", "i3"};
   const bool is_root = !record.value && record.target != kObjectClass;
-  ClassSpec spec{.superclass = {is_root ? nullptr : ""}};
-  for (size_t i = 0; i < std::size(kNames); ++i) {
-    const IvarShape& shape = kIvarShapes[kCompiledIvarShapes[i]];
-    if (record.members & member::kFirstIvar << i) {
-      spec.ivars.push_back({kNames[i], shape.types, shape.size, shape.alignment_log2});
-    }
-  }
+  const ClassSpec spec{.superclass = {is_root ? nullptr : ""},
+                       .ivars = DescribeIvars(record.members)};
   return LayOutIvars(spec, 0).ivars;
 }
 
@@ -177,14 +171,12 @@ class ImageWriter {
   }
 
   void WriteInterface(const Call& cls) {
-    static const std::map<char, std::string> kTypes = {
-        {'#', "Class"}, {'c', "char"}, {'s', "short"}, {'d', "double"}};
     std::string line = "@interface " + NameOf(cls.target);
     line =
         cls.value ? line + " : " + NameOf(cls.value) : "__attribute__((objc_root_class)) " + line;
-    std::string ivars;
-    for (const PlacedIvar& ivar : IvarsOf(cls)) {
-      ivars += kTypes.at(ivar.types[0]) + " " + ivar.name + "; ";
+    std::string ivars = cls.value || cls.target == kObjectClass ? "" : "Class isa; ";
+    for (const CompiledIvar& ivar : kCompiledIvars) {
+      if (cls.members & ivar.member) ivars.append(ivar.declaration).append("; ");
     }
     program_.interfaces.push_back(line + (ivars.empty() ? "" : " { " + ivars + "}") + " @end");
     if (cls.value && (cls.members & member::kDealloc)) {

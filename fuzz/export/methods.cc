@@ -141,7 +141,7 @@ class RootMethods {
   }
 
   void AddRuntimeCounting() {
-    if (!Find(false, "retain")) Add(false, std::string(dialect_.counting_marker), kAction, {});
+    if (!Find(false, "release")) Add(false, std::string(dialect_.counting_marker), kAction, {});
     Add(false, "retain", kGetter, {"return _objc_rootRetain(self);"});
     Add(false, "release", kAction, {"_objc_rootRelease(self);"});
     if (usage_.autoreleases)

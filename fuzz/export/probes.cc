@@ -264,6 +264,10 @@ class Prober {
         const IvarRecord& ivar = ivars[left - 1];
         const IvarShape& shape = kIvarShapes[ivar.shape];
         const std::string offset = OffsetOf(cls, ivar.name);
+        if (ivar.shares_offset) {
+          Expect("0", CallOf("number", {Join(Lines{offset, OffsetOf(cls, ivar.name - 1)}, " - ")}));
+          continue;
+        }
         const std::string alignment = std::to_string(1 << shape.alignment_log2);
         Expect("0", CallOf("number", {Join(Lines{offset, alignment}, " % ")}));
         const Lines fits = {offset, "+", std::to_string(shape.size), "<=", limit};

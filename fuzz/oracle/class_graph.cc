@@ -271,9 +271,9 @@ void DefineClass(Model& model, const Call& call, Origin origin, Stage stage) {
   if (members & member::kCxx) {
     record.constructors.push_back(record.methods.at(selector::kCxxConstruct).front().body);
   }
-  for (uint16_t name = 1; name <= uint16_t{std::size(kCompiledIvarShapes)}; ++name) {
-    if (members & member::kFirstIvar << (name - 1))
-      record.ivars.push_back({name, kCompiledIvarShapes[name - 1]});
+  for (const CompiledIvar& ivar : kCompiledIvars) {
+    if (members & ivar.member)
+      record.ivars.push_back({ivar.number, ivar.shape, ivar.shares_offset});
   }
 }
 

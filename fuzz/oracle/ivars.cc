@@ -70,8 +70,16 @@ bool ListsMatch(const Model& model, Ref cls, std::span<const Item> items) {
   for (; cls; cls = model.classes.at(cls).superclass)
     expected += model.classes.at(cls).ivars.size();
   return items.size() == expected && std::ranges::all_of(items, [&](const Item& item) {
-           return OwnIvar(model, item.cls, item.name);
+           const auto is_same = [&](const Item& it) {
+             return it.cls == item.cls && it.name == item.name;
+           };
+           return OwnIvar(model, item.cls, item.name) && std::ranges::count_if(items, is_same) == 1;
          });
+}
+
+int64_t OffsetOf(std::span<const Item> items, Ref cls, uint32_t name) {
+  const auto is_it = [&](const Item& item) { return item.cls == cls && item.name == name; };
+  return std::ranges::find_if(items, is_it)->value;
 }
 
 bool IsSoundLayout(const Model& model, std::span<const Item> items, int64_t size) {
@@ -80,6 +88,10 @@ bool IsSoundLayout(const Model& model, std::span<const Item> items, int64_t size
   int64_t end = 0;
   for (const Item& item : by_offset) {
     const IvarRecord& ivar = *OwnIvar(model, item.cls, item.name);
+    if (ivar.shares_offset) {
+      if (item.value != OffsetOf(items, item.cls, ivar.name - 1)) return false;
+      continue;
+    }
     if (item.value < end || item.value % AlignmentOf(ivar) != 0) return false;
     end = item.value + SizeOf(ivar);
   }
@@ -98,13 +110,13 @@ int64_t CheckOffsets(Model& model, Ref cls, std::span<const Item> items) {
     slide = RoundUp(std::exchange(end, kPointerSize) - kPointerSize, widest);
   }
   for (const IvarRecord& ivar : record.ivars) {
-    const auto item = std::ranges::find_if(
-        items, [&](const Item& it) { return it.cls == cls && it.name == ivar.name; });
+    if (ivar.shares_offset) continue;
+    const int64_t offset = OffsetOf(items, cls, ivar.name);
     end = RoundUp(end, AlignmentOf(ivar));
     // The rule leaves open how far compiled ivars slide.
-    if (compiled && &ivar == record.ivars.data()) slide = std::max(slide, item->value - end);
+    if (compiled && &ivar == record.ivars.data()) slide = std::max(slide, offset - end);
     model.verdict.Expect<int64_t>(compiled ? Rule::kClass28 : Rule::kClass27, kRecoverable,
-                                  "wrong offset", end + slide, item->value);
+                                  "wrong offset", end + slide, offset);
     end += SizeOf(ivar);
   }
   return end + slide;
@@ -120,8 +132,9 @@ void FinishList(Model& model, Frame& frame, const Reply& reply) {
   const bool matches = ListsMatch(model, cls, reply.items);
   verdict.Require(Rule::kClass32, kRecoverable, matches, "wrong ivars", "each class's own ivars");
   if (!matches) return;
-  verdict.Require(Rule::kClass25, kRecoverable, IsSoundLayout(model, reply.items, size),
-                  "unsound layout", "aligned ivars that lie apart and inside the instance");
+  verdict.Require(
+      Rule::kClass25, kRecoverable, IsSoundLayout(model, reply.items, size), "unsound layout",
+      "aligned ivars inside the instance, which overlap only where the compiler had them do so");
   const size_t known = verdict.violations.size();
   const int64_t end = CheckOffsets(model, cls, reply.items);
   if (verdict.violations.size() == known) {

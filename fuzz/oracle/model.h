@@ -80,6 +80,8 @@ using Definitions = Map<uint16_t, Vector<Definition>>;
 struct IvarRecord {
   uint16_t name;
   uint16_t shape;
+  // With the ivar whose name is one lower.
+  bool shares_offset = false;
 };
 
 enum class Stage : uint8_t { kMissing, kAllocated, kRegistered, kDisposed };

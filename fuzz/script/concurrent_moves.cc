@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "script/cost.h"
 #include "script/operands.h"
 #include "script/schedules.h"
+#include "script/swarm.h"
 
 namespace objcfuzz {
 namespace {
@@ -18,6 +20,7 @@ constexpr Ref kUnrelated{Ref::kClass, kFirstScriptClass + 2};
 constexpr uint32_t kTwoMethodsEachSide =
     member::kFirstInstanceMethod * 3 | member::kFirstClassMethod * 3;
 constexpr uint32_t kFreshScriptPercent = 40;
+constexpr uint32_t kOtherCallsPercent = 10;
 
 struct Theme {
   // The first one is what the theme is about.
@@ -51,7 +54,16 @@ bool LetsGo(Op op) { return op == kRelease || op == kAutorelease; }
 }  // namespace
 
 ConcurrentMoves::ConcurrentMoves(Threading threading, Features features)
-    : threading_(threading), features_(features) {}
+    : threading_(threading),
+      features_(features),
+      other_calls_(OperationsOf(*FindTarget("mixed"), features)) {
+  std::erase_if(other_calls_, [](Op op) {
+    const Operation& operation = OperationOf(op);
+    return !FitsIn(op, Block::kSteps) || operation.block != Block::kNone ||
+           operation.defines_variable() || PriceOf(op).each != 0 ||
+           PriceOf(op).fixed > PriceOf(kClass).fixed;
+  });
+}
 
 void ConcurrentMoves::Start(Random& random) {
   random_ = &random;
@@ -131,6 +143,10 @@ void ConcurrentMoves::AppendSetUp(Script& script) {
     if (random_->Percent(70) && std::erase(held_values_, step.value) > 0) {
       script.push_back({.op = kRelease, .target = step.value});
     }
+  }
+  // Any call may return with a lock held, which only another thread would notice.
+  for (uint32_t left = random_->Percent(kOtherCallsPercent) ? 4 : 0; left > 0; --left) {
+    Append(script, DrawStep(random_->Pick(other_calls_)));
   }
 }
 

@@ -39,6 +39,8 @@ class ConcurrentMoves {
 
   const Threading threading_;
   const Features features_;
+  // Single calls of every area, for the set-up.
+  std::vector<Op> other_calls_;
 
   Random* random_ = nullptr;
   // Repeated in proportion to their weights.

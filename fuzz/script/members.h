@@ -32,13 +32,14 @@ inline constexpr uint32_t kFirstIvar = 1U << 24;  // i1 to i3
 inline constexpr uint32_t kTransientName = 1U << 27;
 // Without retain, unless kOverridesRetain brings both.
 inline constexpr uint32_t kOverridesRelease = 1U << 28;
+inline constexpr uint32_t kBitFields = 1U << 29;
 
 inline constexpr uint32_t kNamedMethods = 0xff;
 inline constexpr uint32_t kProtocols = kFirstProtocol * 7;
 inline constexpr uint32_t kProperties = kFirstProperty * 7;
-inline constexpr uint32_t kIvars = kFirstIvar * 7;
+inline constexpr uint32_t kIvars = kFirstIvar * 7 | kBitFields;
 inline constexpr uint32_t kOfCategory = (kDealloc - 1) | kOverridesRelease;
-inline constexpr uint32_t kOfClass = ((kFirstIvar << 3) - 1) | kOverridesRelease;
+inline constexpr uint32_t kOfClass = (kFirstIvar - 1) | kIvars | kOverridesRelease;
 inline constexpr uint32_t kOfDynamicClass =
     kTransientName |
     (kOfClass & ~(kTwice | kProtocols | kProperties | kCxx | kForbidsAssociations | kIvars));
@@ -50,8 +51,26 @@ inline constexpr uint16_t kLastSelector = 400;
 // P2 inherits P1, and P3 stands alone.
 inline constexpr uint16_t kProtocolCount = 3;
 inline constexpr uint16_t kCompiledProperties = 2;
-// The kIvarShapes entries of the compiled ivars i1 to i3.
-inline constexpr uint16_t kCompiledIvarShapes[] = {1, 3, 2};
+
+// In the order of their declarations.
+struct CompiledIvar {
+  uint32_t member;
+  const char* name;
+  uint16_t number;
+  // An index of kIvarShapes.
+  uint16_t shape;
+  const char* declaration;
+  // It is a bit-field that starts in the same byte as the one before, and fills their unit.
+  bool shares_offset = false;
+};
+inline constexpr CompiledIvar kCompiledIvars[] = {
+    // The empty bit-field keeps it out of the superclass's last unit.
+    {member::kBitFields, "i5", 5, 2, "short : 0; short i5 : 3"},
+    {member::kBitFields, "i6", 6, 2, "short i6 : 13", true},
+    {member::kFirstIvar, "i1", 1, 1, "char i1"},
+    {member::kFirstIvar << 1, "i2", 2, 3, "double i2"},
+    {member::kFirstIvar << 2, "i3", 3, 2, "short i3"},
+};
 
 // 1 to kLastSelector are m1, m2 and so on. The rest mean something to a runtime.
 using Selector = uint16_t;

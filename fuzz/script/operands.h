@@ -98,6 +98,7 @@ inline constexpr Word kMemberWords[] = {
     {"i3", 10, Feature::kCompiledIvars},
     {"transient_name", 15},
     {"overrides_release", 5, Feature::kRootRetain},
+    {"bit_fields", 8, Feature::kCompiledIvars},
 };
 
 constexpr Operand Reference(Field field, std::string_view label, uint8_t kinds) {

@@ -11,7 +11,7 @@
 
 namespace objcfuzz {
 
-inline constexpr uint32_t kMembersOfVersion2 = member::kOverridesRelease;
+inline constexpr uint32_t kMembersOfVersion2 = member::kOverridesRelease | member::kBitFields;
 
 constexpr uint32_t VersionOf(Op op) { return op == Op::kProbe || op == Op::kForkedProbe ? 2 : 1; }
 

@@ -180,7 +180,8 @@ void AddIfAbsent(std::vector<MethodSpec>& methods, const MethodSpec& method) {
 }
 
 void AddCountingMethods(const CountingMethods& counting, MemberSpecs& root) {
-  if (counting.marker != nullptr && FindMethod(root.instance_methods, "retain") == nullptr) {
+  // The marker lets the runtime skip both methods. A root with its own retain has release too.
+  if (counting.marker != nullptr && FindMethod(root.instance_methods, "release") == nullptr) {
     root.instance_methods.push_back(MethodWithoutArguments(counting.marker, DoNothing));
   }
   AddIfAbsent(root.instance_methods, MethodWithoutArguments("retain", counting.retain));

@@ -27,6 +27,8 @@ struct IvarSpec {
   const char* types;
   uint32_t size;
   uint8_t alignment_log2;
+  // A bit-field that starts in the same byte as the ivar before it.
+  bool shares_offset = false;
 };
 
 struct MemberSpecs {

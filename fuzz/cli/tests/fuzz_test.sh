@@ -84,7 +84,7 @@ test_check_takes_known_findings() {
   expect 0 objcfuzz accept --known known.txt --runtime "$SHIM"
   expect 0 "${check[@]}" --known known.txt
   says '^known finding: '
-  FAULT=sync-crash expect 1 "${check[@]}" --known known.txt
+  FAULT=sync-crash expect 1 objcfuzz check --runtime "$SHIM" --seed 1 --cases 30 --known known.txt
   expect 2 "${check[@]}" --known missing.txt
 }
 

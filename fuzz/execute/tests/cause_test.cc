@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "execute/ingredients.h"
+
 namespace objcfuzz {
 namespace {
 
@@ -60,6 +62,21 @@ TEST(IngredientsTest, LeaveOutWhatOnlyProvidesOrReads) {
 TEST(IngredientsTest, AreTheSameForABulkStepAndItsParts) {
   EXPECT_EQ(IngredientsOf("crowd Root 3 nil\nweak_crowd\n"),
             IngredientsOf("o = new Root\nset o k1 nil\nweak_store w1 o\n"));
+}
+
+TEST(IngredientsTest, CanEachBeTakenOutWithoutLosingAClass) {
+  const Script script = ParseText(
+                            "A = class nil resolver\nB = allocate_class A\no = new A\n"
+                            "on_dealloc o { retain_release o }\nset o k1 tagged1\ndispose nil\n")
+                            .script;
+  const std::set<std::string_view> all = WrittenIngredients(script);
+  ASSERT_EQ(all.size(), 8);
+  for (const std::string_view each : all) {
+    const Script rest = WithoutIngredient(script, each);
+    EXPECT_FALSE(WrittenIngredients(rest).contains(each)) << each;
+    EXPECT_EQ(rest[0].target, script[0].target) << each;
+    EXPECT_EQ(rest[1].target, script[1].target) << each;
+  }
 }
 
 TEST(IngredientsTest, NameUnusualOperands) {

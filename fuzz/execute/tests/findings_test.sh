@@ -17,6 +17,9 @@ if [[ -z $library ]]; then
   exit 77
 fi
 
+# These once failed through an adapter's fault. GCC lacks what they need.
+[[ $family == gcc ]] || "$objcfuzz" replay --strict "$folder/../regressions/adapters" --runtime "$library"
+
 status=0
 for script in "$folder/$family"/*.ops; do
   if grep -q '^# finding with a sanitizer: ' "$script"; then continue; fi

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "execute/cause.h"
+
 namespace objcfuzz {
 namespace {
 
@@ -38,6 +40,22 @@ TEST(TriageTest, NeverSlidesToAnotherFailure) {
   EXPECT_EQ(finding.failure.symptom, "SIGSEGV");
   EXPECT_FALSE(Has(finding.script, Op::kSyncEnter));
   EXPECT_TRUE(finding.fully_shrunk);
+}
+
+TEST(TriageTest, SeemsExplainedOnlyIfItNeedsWhatTheCauseDoes) {
+  Failure cause = Crash("SIGSEGV");
+  cause.call.op = Op::kRetain;
+  cause.ingredients = {"sync_enter"};
+  for (const Op needed : {Op::kSyncEnter, Op::kRemoveAll}) {
+    FakeExecutor executor([&](const Script& script, Outcome& outcome) {
+      if (Has(script, needed)) outcome.failures.push_back(cause);
+    });
+    Candidate candidate{cause, Sample()};
+    EXPECT_FALSE(SeemsExplained(executor, candidate, {}));
+    EXPECT_EQ(SeemsExplained(executor, candidate, {&cause, 1}), needed == Op::kSyncEnter);
+    EXPECT_EQ(Has(candidate.script, Op::kSyncEnter), needed == Op::kSyncEnter);
+    EXPECT_TRUE(Has(candidate.script, Op::kRemoveAll));
+  }
 }
 
 TEST(TriageTest, ASimplerFailureStandsInOnlyIfItMay) {

@@ -56,9 +56,12 @@ TEST(Generator, ReachesEveryOperation) {
   std::set<Op> missing;
   for (const Operation& operation : Operations()) missing.insert(operation.op);
   missing.erase(Op::kNextScript);
-  for (const Target& target : Targets()) {
-    for (const Script& script : Generated(target.name, target.threading ? 300 : 3000)) {
-      for (const Step& step : script) missing.erase(step.op);
+  // The costliest operations are drawn seldom.
+  for (int scripts = 300; scripts <= 30000 && !missing.empty(); scripts *= 10) {
+    for (const Target& target : Targets()) {
+      for (const Script& script : Generated(target.name, scripts)) {
+        for (const Step& step : script) missing.erase(step.op);
+      }
     }
   }
   for (const Op op : missing) ADD_FAILURE() << OperationOf(op).name;

@@ -33,7 +33,8 @@ inline IvarLayout LayOutIvars(const ClassSpec& spec, uint32_t superclass_size) {
   const uint32_t begin = IsRoot(spec) ? 0 : superclass_size;
   IvarLayout layout{{}, begin, begin};
   const auto place = [&layout](const IvarSpec& ivar) {
-    const uint32_t offset = RoundUp(layout.end, 1U << ivar.alignment_log2);
+    const uint32_t offset = ivar.shares_offset ? layout.ivars.back().offset
+                                               : RoundUp(layout.end, 1U << ivar.alignment_log2);
     layout.ivars.push_back({ivar, offset});
     layout.end = offset + ivar.size;
   };
