@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(objcfuzz VERSION 0.1.0 LANGUAGES C CXX ASM
+project(objcfuzz VERSION 0.2.0 LANGUAGES C CXX ASM
         DESCRIPTION "Model-based fuzzer for Objective-C runtimes")
 
 option(OBJCFUZZ_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})

@@ -25,14 +25,22 @@ auto RunInOwnCopy(Op op, Run run) {
   switch (op) {
 #define X(name)  \
   case Op::name: \
-    return RunInCopyFor<Op::name>(run);
-    X(kNew)
-    X(kRelease)
-    X(kDispose)
-    X(kSet) X(kGet) X(kRemoveAll) X(kSend) X(kLookup) X(kSetProperty) X(kGetProperty) X(kWeakStore)
-        X(kWeakLoad)
+    return RunInCopyFor<Op::name>(run)
+    X(kNew);
+    X(kRelease);
+    X(kDispose);
+    X(kSet);
+    X(kGet);
+    X(kRemoveAll);
+    X(kSend);
+    X(kLookup);
+    X(kSetProperty);
+    X(kGetProperty);
+    X(kWeakStore);
+    X(kWeakLoad);
 #undef X
-            default : return run(op);
+    default:
+      return run(op);
   }
 }
 

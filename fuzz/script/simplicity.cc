@@ -17,9 +17,10 @@ bool HasOddReference(const Step& step) {
   const bool counts_class =
       (step.op == Op::kRetain || step.op == Op::kRelease) && step.target.kind() == Ref::kClass;
   const std::vector<Operand>& operands = OperationOf(step.op).operands;
-  const bool has_nil_subject = !step.target && std::ranges::count(operands, Operand::Field::kTarget, &Operand::field) != 0;
-  return has_nil_subject || counts_class || is_odd(step.target) || is_odd(step.value) || has_null_key ||
-         DefinesRootClass(step) || UsesMetaclassAsObject(step);
+  const bool has_nil_subject =
+      !step.target && std::ranges::count(operands, Operand::Field::kTarget, &Operand::field) != 0;
+  return has_nil_subject || counts_class || is_odd(step.target) || is_odd(step.value) ||
+         has_null_key || DefinesRootClass(step) || UsesMetaclassAsObject(step);
 }
 
 // It makes many calls, so a reader learns less from it than from a few plain steps.
