@@ -34,9 +34,8 @@ const char* false_claim;
 
 #define CLAIM(text, claim) ((claim) || false_claim ? (void)0 : (void)(false_claim = (text)))
 #define objc_super Super
-#define EMPTY_CACHE reinterpret_cast<void*>(_objc_empty_cache)
+#define EMPTY_CACHE (reinterpret_cast<void*>(_objc_empty_cache))
 
-// NOLINTBEGIN(modernize-*, readability-implicit-*): they are C.
 // clang-format off
 #include "check/probes/support.h"
 #include "check/probes/records.h"
@@ -47,7 +46,6 @@ const char* false_claim;
 #include "check/probes/refusals.h"
 #include "check/probes/forked.h"
 // clang-format on
-// NOLINTEND(modernize-*, readability-implicit-*)
 
 #define X(word, rule) probe_##word,
 constexpr void (*kProbes[])(int) = {OBJCFUZZ_PROBES(X)};

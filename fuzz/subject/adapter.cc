@@ -5,6 +5,16 @@
 namespace objcfuzz {
 namespace {
 
+// Only a build with switch points has the scheduler.
+const char* AnyMissingCall(const Api& api) {
+#define X(name, type) std::pair{#name, api.name != nullptr},
+  for (const auto& [name, present] : {OBJCFUZZ_API(X)}) {
+    if (!present && std::string_view(name) != "objcref_setScheduler") return name;
+  }
+#undef X
+  return nullptr;
+}
+
 // The first call that `feature` stands for and `api` lacks, or null.
 const char* MissingCall(const Api& api, Feature feature) {
 #define NEEDS(call) \
@@ -108,11 +118,7 @@ const char* MissingCall(const Api& api, Feature feature) {
       NEEDS(objcref_inspectClass) NEEDS(objcref_inspectObject)
       NEEDS(objc_setHook_setAssociatedObject)
       break;
-    case Feature::kProbes:
-#define X(name, type) if (std::string_view(#name) != "objcref_setScheduler") NEEDS(name)
-      OBJCFUZZ_API(X)
-#undef X
-      break;
+    case Feature::kProbes: return AnyMissingCall(api);
     default: break;
   }
     // clang-format on

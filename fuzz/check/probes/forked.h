@@ -1,4 +1,5 @@
 // What ends a process, or changes one for good, and so is tried in a child.
+// NOLINTBEGIN(modernize-use-nullptr): it is C too.
 
 static void store_dying_self(id self) {
   id variable = nil;
@@ -120,3 +121,5 @@ static void probe_second_thread(int n) {
   if (n & 1) HOLDS(holds_in_child(pool_drains_at_thread_exit()));
   if (!(n & 1)) HOLDS(holds_in_child(monitor_keeps_others_out()));
 }
+
+// NOLINTEND(modernize-use-nullptr)

@@ -1,4 +1,5 @@
 // Images with the records that scripts do not make, and unloading in any order.
+// NOLINTBEGIN(modernize-use-nullptr): it is C too.
 
 static void probe_missing_classes(int n) {
   struct compiled_class present, orphan, heir, namesake;
@@ -283,3 +284,5 @@ static void probe_odd_attributes(int n) {
   HOLDS(count == (texts[n % 4] ? 1U : 0U));
   objcref_unloadImage(&image);
 }
+
+// NOLINTEND(modernize-use-nullptr)

@@ -1,4 +1,5 @@
 // Each call that takes a null, with one null at a time.
+// NOLINTBEGIN(modernize-use-nullptr): it is C too.
 
 static void probe_null_class(int n) {
   SEL selector = sel_registerName("probe");
@@ -120,3 +121,5 @@ static void probe_null_protocol(int n) {
   HOLDS(!protocol_getProperty(0, "p1", 1, instance) && !protocol_copyPropertyList(0, 0));
   objc_disposeClassPair(cls);
 }
+
+// NOLINTEND(modernize-use-nullptr)

@@ -1,4 +1,5 @@
 // Classes that take over a part of the runtime's work, or that stand in an unusual place.
+// NOLINTBEGIN(modernize-use-nullptr): it is C too.
 
 static long refuse(void) { return (tally(), 0); }
 
@@ -194,3 +195,5 @@ static void probe_failing_in_place(int n) {
         memory[0] == (long)(void*)meta_class(cls));
   objc_disposeClassPair(cls);
 }
+
+// NOLINTEND(modernize-use-nullptr)

@@ -1,4 +1,5 @@
 // Records as clang emits them for -fobjc-runtime=macosx, and as objcref's inspection fills them in.
+// NOLINTBEGIN(modernize-use-nullptr): it is C too.
 
 struct method_record {
   const char *name, *types;
@@ -154,3 +155,5 @@ static struct object_facts object_info(id object) {
   objcref_inspectObject(object, &facts);
   return facts;
 }
+
+// NOLINTEND(modernize-use-nullptr)

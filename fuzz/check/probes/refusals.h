@@ -1,4 +1,5 @@
 // Calls that are out of place or out of range, and must be refused without harm.
+// NOLINTBEGIN(modernize-use-nullptr): it is C too.
 
 static void probe_class_refusals(int n) {
   Class first = objc_allocateClassPair(base_class(), "ProbeA", 0);
@@ -110,3 +111,5 @@ static void probe_monitor_refusals(int n) {
   objc_destructInstance(object);
   objc_disposeClassPair(cls);
 }
+
+// NOLINTEND(modernize-use-nullptr)
