@@ -14,14 +14,14 @@ bool MayAutorelease(Op op) {
 }
 
 template <Op kOp, typename Run>
-[[gnu::noinline, gnu::flatten]] auto RunInCopyFor(Run run) {
+[[gnu::noinline, gnu::flatten]] auto RunInCopyFor(const Run& run) {
   return run(kOp);
 }
 
 // A call passes through several function pointers. A common operation has its own copy of the code,
 // where each always has the same target, and so is predicted.
 template <typename Run>
-auto RunInOwnCopy(Op op, Run run) {
+auto RunInOwnCopy(Op op, const Run& run) {
   switch (op) {
 #define X(name)  \
   case Op::name: \

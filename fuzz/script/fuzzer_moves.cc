@@ -117,7 +117,9 @@ FuzzerMoves::~FuzzerMoves() = default;
 void FuzzerMoves::Generate(Random& random, Script& script) {
   if (concurrent_) return concurrent_->Generate(random, script);
   do {
-    Generate(random, script, random.Between(4, kUsualMostCost));
+    // Mostly short: a new script brings a new swarm, and so is likelier to fail than more steps
+    // are.
+    Generate(random, script, random.Between(4, random.Between(kUsualMostCost / 8, kUsualMostCost)));
   } while (!IsAffordable(CostOf(script), kFreshExcessAllowance, random));
 }
 

@@ -11,7 +11,7 @@ using namespace area;
 
 constexpr Target kTargets[] = {
     {"associations", "Associated objects, reference counts, pools and dealloc",
-     kObjects | kLifetimes | kAssociations, 30, Feature::kAssociations},
+     kObjects | kLifetimes | kAssociations, 33, Feature::kAssociations},
     {"categories", "Category attachment, method lists and caches",
      kObjects | kCategories | kMethods, 15},
     {"classes", "The class graph, lookup, method changes, ivars, protocols and properties",
