@@ -79,16 +79,15 @@ targets() {
   done
 }
 
-# replay_row TITLE PATH
+# replay_row TITLE PATH RUNS
 replay_row() {
   local start
   rm -f "$work/times"
-  for _ in "${seeds[@]}"; do
+  for _ in $(seq "$3"); do
     start=$EPOCHREALTIME
-    "$objcfuzz" replay "$2" > /dev/null
+    /usr/bin/time -f %M -o "$work/memory" "$objcfuzz" replay "$2" > /dev/null
     jq -n "($EPOCHREALTIME - $start) * 1000 | round" >> "$work/times"
   done
-  /usr/bin/time -f %M -o "$work/memory" "$objcfuzz" replay "$2" > /dev/null
   echo "| $1 | $(median "$work/times") | $(($(< "$work/memory") / 1024)) |"
 }
 
@@ -111,14 +110,14 @@ scaling() {
   echo "|---|---|---|"
   for steps in 10 1000 10000 100000; do
     long_script $steps > "$work/long.ops"
-    replay_row "One script of $steps steps" "$work/long.ops"
+    replay_row "One script of $steps steps" "$work/long.ops" 5
   done
-  campaign mixed 1 1
+  campaign associations 1 1
   for size in 1 2 3 4 5 6 7 8 9 10; do
     mkdir -p "$work/corpus"
-    cp -r "$work/out/corpus/mixed" "$work/corpus/$size"
+    cp -r "$work/out/corpus/associations" "$work/corpus/$size"
     if ((size == 1 || size == 10)); then
-      replay_row "A corpus of $(find "$work/corpus" -type f | wc -l) scripts" "$work/corpus"
+      replay_row "A corpus of $(find "$work/corpus" -type f | wc -l) scripts" "$work/corpus" 1
     fi
   done
 }

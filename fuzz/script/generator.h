@@ -54,6 +54,7 @@ class Generator {
   bool AppendReentry(Op op, Script& out);
   Ref AppendInstanceWith(uint32_t members, Script& out);
   // False, with nothing added, unless the operation is idle without a certain kind of class.
+  void AppendOnNewClass(Op op, Script& out);
   bool AppendWithItsClass(Op op, Script& out);
   void AppendDeathInPool(Op hook_op, Script& out);
   void ShuffleRecords(std::span<Step> records);

@@ -45,7 +45,26 @@ Ref Generator::AppendInstanceWith(uint32_t members, Script& out) {
   return made.target;
 }
 
+// Any other class is likely to be in use, and these steps need one that is not.
+void Generator::AppendOnNewClass(Op op, Script& out) {
+  const bool ends_it = op == Op::kDisposeClass;
+  Add(DrawStep(ends_it ? Op::kDynamicClass : Op::kClass, 0), out);
+  const Ref cls = classes_.back();
+  Step step = DrawStep(op, 0);
+  step.target = cls;
+  if (!ends_it) Add(step, out);
+  anchor_ =
+      Step{.op = DrawOp(Block::kSteps), .target = random_->Percent(40) ? cls.as_metaclass() : cls};
+  for (uint32_t left = random_->Between(1, 4); left > 0; --left) Append(out, 0, Block::kSteps);
+  anchor_.reset();
+  if (ends_it) Add(step, out);
+}
+
 bool Generator::AppendWithItsClass(Op op, Script& out) {
+  if ((op == Op::kDisposeClass || op == Op::kCategoryMany) && random_->Percent(50)) {
+    AppendOnNewClass(op, out);
+    return true;
+  }
   if ((op != Op::kSetAborts && op != Op::kOnResolve) || random_->Percent(50)) return false;
   const Ref instance = AppendInstanceWith(MembersFor(op), out);
   Step step = DrawStep(op, 0);
@@ -93,11 +112,20 @@ bool Generator::AppendReentry(Op op, Script& out) {
     call.value = hook.target = made.target;
   }
   if (on_death) Add(call, out);
+  // Half the time the block is about a neighbour of what the call stores.
+  const Step stored = call;
+  if (on_death && random_->Percent(50)) {
+    call = DrawStep(trigger, 0);
+    call.target = stored.target;
+    call.name = stored.name == 1 ? 2 : 1;
+    Add(call, out);
+  }
   anchor_ = call;
   Add(hook, out);
   if (on_death) {
     Add({.op = Op::kRelease, .target = hook.target}, out);
-    Append(out, 0, Block::kSteps);
+    anchor_ = stored;
+    for (uint32_t left = random_->Between(1, 2); left > 0; --left) Append(out, 0, Block::kSteps);
   } else {
     Add(call, out);
   }
