@@ -117,8 +117,7 @@ FuzzerMoves::~FuzzerMoves() = default;
 void FuzzerMoves::Generate(Random& random, Script& script) {
   if (concurrent_) return concurrent_->Generate(random, script);
   do {
-    // Mostly short: a new script brings a new swarm, and so is likelier to fail than more steps
-    // are.
+    // Mostly short: a new script has a new swarm, so it is likelier to fail than more steps are.
     Generate(random, script, random.Between(4, random.Between(kUsualMostCost / 8, kUsualMostCost)));
   } while (!IsAffordable(CostOf(script), kFreshExcessAllowance, random));
 }

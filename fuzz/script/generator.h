@@ -53,8 +53,8 @@ class Generator {
   // False, with nothing added, if the operation is no hook or nothing here could set it off.
   bool AppendReentry(Op op, Script& out);
   Ref AppendInstanceWith(uint32_t members, Script& out);
-  // False, with nothing added, unless the operation is idle without a certain kind of class.
   void AppendOnNewClass(Op op, Script& out);
+  // False, with nothing added, unless the operation is idle without a certain kind of class.
   bool AppendWithItsClass(Op op, Script& out);
   void AppendDeathInPool(Op hook_op, Script& out);
   void ShuffleRecords(std::span<Step> records);

@@ -74,7 +74,7 @@ TEST(Runner, ExercisesEveryOperationAndEveryRuleOfTheOracle) {
   Script script;
   for (const Target& target : Targets()) {
     FuzzerMoves moves(target, session.subject->features());
-    for (int left = target.threading ? 50 : 4000; left > 0; --left) {
+    for (int left = target.threading ? 50 : 8000; left > 0; --left) {
       moves.Generate(random, script);
       session.Run(script);
     }

@@ -170,7 +170,7 @@ TEST(Shrinker, EndsAtTheSameScriptFromEveryStart) {
     const Script pattern = ParseText(text).script;
     const auto fails = [&](const Script& script) { return Embeds(script, pattern); };
     int starts = 0;
-    for (const Script& script : Generated(target, 200)) {
+    for (const Script& script : Generated(target, 2000)) {
       if (starts == 5 || !fails(script)) continue;
       ++starts;
       EXPECT_EQ(Shrunk(script, fails), text);
