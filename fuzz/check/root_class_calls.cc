@@ -140,8 +140,10 @@ Reply RawObject(const Invocation& it) {
   questions.Note("count after the retains", api._objc_rootRetainCount(&object));
   for (int round = 0; round < 2; ++round) {
     api.objc_removeAssociatedObjects(&object);
-    for (const void* key : {"first", "other"})
+    // With two keys, a note for the later entries would add up to the same.
+    for (const void* key : {"first", "second", "third"}) {
       api.objc_setAssociatedObject(&object, key, object.isa, 0);
+    }
   }
   questions.Note("_noteAssociatedObjects messages", object.notes);
   WeakVariable weak(api, &object);
