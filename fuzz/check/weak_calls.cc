@@ -28,12 +28,16 @@ void Destroy(World& world, uint16_t name) {
 
 Reply Store(const Invocation& it) {
   const bool or_nil = it.call.mode_as<WeakStore>() == WeakStore::kOrNil;
-  if (it.world.weak_states[it.call.name] == WeakState::kLive) {
-    const auto store = or_nil ? it.api.objc_storeWeakOrNil : it.api.objc_storeWeak;
-    return it.Returned(store(&it.world.weak_variables[it.call.name], it.value));
-  }
+  const auto store = or_nil ? it.api.objc_storeWeakOrNil : it.api.objc_storeWeak;
   const auto initialize = or_nil ? it.api.objc_initWeakOrNil : it.api.objc_initWeak;
-  return it.Returned(initialize(ForInitializing(it.world, it.call.name), it.value));
+  Id* const variable = &it.world.weak_variables[it.call.name];
+  Id stored = it.world.weak_states[it.call.name] == WeakState::kLive
+                  ? store(variable, it.value)
+                  : initialize(ForInitializing(it.world, it.call.name), it.value);
+  Reply reply = it.Returned(stored);
+  // Any other content is the runtime's own affair, but ARC's ABI has nil as a null word.
+  reply.well_formed = stored != nullptr || *variable == nullptr;
+  return reply;
 }
 
 Reply Load(const Invocation& it) {

@@ -72,6 +72,10 @@ class Prober {
     if (Is({"message to a dead object", "second dealloc"})) return;
     if (CheckCounting() || CheckCxxMethods() || CheckLoading()) return;
     if (scene_.callback) return CheckCallback();
+    if (Is({"variable not cleared"})) {
+      Expect("yes", "yes_no(*" + WeakVariable(call_.name) + " == NULL)");
+      return;
+    }
     if (CheckClass() || CheckIvars() || CheckInspection()) return;
     CheckResult();
   }

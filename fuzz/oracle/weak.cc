@@ -32,6 +32,9 @@ void FinishStore(Model& model, Frame& frame, const Reply& reply) {
   }
   model.weak_variables[frame.call.name] = stored;
   model.verdict.Expect(rule, kRecoverable, "store returned something else", stored, reply.ref);
+  if (stored) return;
+  model.verdict.Require(Rule::kLife14, kRecoverable, reply.well_formed, "variable not cleared",
+                        "a null word in the variable");
 }
 
 void FinishLoad(Model& model, Frame& frame, const Reply& reply) {

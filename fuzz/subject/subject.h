@@ -49,6 +49,9 @@ class Subject {
   Features features_;
 };
 
+// Each method that an adapter gives a root for weak references calls this first, if it is set.
+inline thread_local void (*on_weak_message)() = nullptr;
+
 class SubjectError : public std::runtime_error {
  public:
   using runtime_error::runtime_error;

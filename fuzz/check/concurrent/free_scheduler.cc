@@ -1,12 +1,16 @@
 #include "check/concurrent/crew.h"
 #include "check/concurrent/intercept.h"
 #include "check/concurrent/scheduler.h"
+#include "subject/subject.h"
 
 namespace objcfuzz {
 namespace {
 
 // Waking a thread takes longer than most threads' work, so they wait a little for each other.
 constexpr std::chrono::microseconds kLongestWaitAtStart{30};
+
+// On a busy machine, a yield would give a whole time slice to some other program.
+void Linger() { std::this_thread::sleep_for(std::chrono::microseconds(1)); }
 
 class FreeScheduler final : public Scheduler, Interceptor {
  public:
@@ -23,10 +27,7 @@ class FreeScheduler final : public Scheduler, Interceptor {
   size_t Current() const override { return Crew::Current(); }
   bool IsOrderly() const override { return false; }
   std::optional<size_t> Recipient(size_t /*skipped*/) override { return Current(); }
-  // On a busy machine, a yield would give a whole time slice to some other program.
-  void YieldTo(size_t /*recipient*/) override {
-    std::this_thread::sleep_for(std::chrono::microseconds(1));
-  }
+  void YieldTo(size_t /*recipient*/) override { Linger(); }
 
  private:
   void OnSwitchPoint(const char* what) override { client_->OnSwitchPoint(what); }
@@ -37,6 +38,9 @@ class FreeScheduler final : public Scheduler, Interceptor {
     --absent_;
     while (absent_ > 0 && std::chrono::steady_clock::now() < deadline) {
     }
+    // Only the runtime's lock keeps the receiver alive here. A switch point would serve too, but
+    // would renumber those of stored schedules.
+    on_weak_message = Linger;
     SetInterceptor(this);
     client_->RunThread(thread);
     SetInterceptor(nullptr);

@@ -15,6 +15,8 @@ using enum Op;
 // A call with this many switch points is waiting in a loop for another thread.
 constexpr uint64_t kMostPointsInTurn = 20'000;
 constexpr size_t kSharedStructBytes = 128;
+// Together they last longer than another thread takes to wake.
+constexpr int kOverlappingCopies = 2000;
 
 const char* MessageOf(Callback::Kind kind) {
   switch (kind) {
@@ -68,6 +70,7 @@ Scheduler& Recorder::SchedulerFor(Threading threading) {
 std::span<const ThreadLog> Recorder::Record(const SectionPlan& plan, Threading threading,
                                             bool trace) {
   plan_ = &plan;
+  threading_ = threading;
   scheduler_ = &SchedulerFor(threading);
   clock_ = 0;
   for (ThreadLog& each : logs_) {
@@ -233,11 +236,14 @@ void Recorder::CopyShared(const Call& call) {
   const auto copy = [&](void* to, const void* from) {
     world_.api.objc_copyStruct(to, from, kSharedStructBytes, /*atomic=*/1, /*has_strong=*/0);
   };
-  copy(destination, StructAt(world_, call.other_name));
-  copy(seen, destination);
   ++lane().struct_checks;
-  if (std::count(seen, seen + kSharedStructBytes, *seen) != kSharedStructBytes) {
-    Fail(Rule::kThread08, "torn struct", "the bytes of one struct", "bytes of several");
+  const bool needs_overlap = threading_ == Threading::kFree && !HasThreadSanitizer();
+  for (int left = needs_overlap ? kOverlappingCopies : 1; left > 0; --left) {
+    copy(destination, StructAt(world_, call.other_name));
+    copy(seen, destination);
+    if (std::count(seen, seen + kSharedStructBytes, *seen) != kSharedStructBytes) {
+      Fail(Rule::kThread08, "torn struct", "the bytes of one struct", "bytes of several");
+    }
   }
 }
 

@@ -91,6 +91,7 @@ class Recorder final : Host, SchedulerClient {
   std::array<std::unique_ptr<Scheduler>, 2> schedulers_;
 
   const SectionPlan* plan_ = nullptr;
+  Threading threading_ = Threading::kScheduled;
   Scheduler* scheduler_ = nullptr;
   std::optional<Columns> columns_;
   std::atomic<Instant> clock_ = 0;

@@ -134,6 +134,11 @@ test_wrong_metadata() {
   reproduces c 'rwe is wrong' yes no
 }
 
+test_weak_variable_that_is_not_cleared() {
+  write 'o1 = new Root' 'weak_store w1 o1' 'weak_store w1 nil'
+  reproduces c 'weak ignores nil' yes no
+}
+
 test_late_write_to_a_weak_variable() {
   write 'weak_store w1 nil' 'weak_store w2 nil' 'weak_destroy w1' 'weak_destroy w2'
   reproduces c 'weak writes late' 'no write to a destroyed weak variable' 'a write'

@@ -42,6 +42,12 @@ void objc_removeAssociatedObjects(id owner) {
   REAL(objc_removeAssociatedObjects)(owner);
 }
 
+id objc_storeWeak(id* variable, id value);
+id objc_storeWeak(id* variable, id value) {
+  if (Has("weak ignores nil") && !value) return nil;
+  return REAL(objc_storeWeak)(variable, value);
+}
+
 void objc_destroyWeak(id* variable);
 void objc_destroyWeak(id* variable) {
   static id* previous;

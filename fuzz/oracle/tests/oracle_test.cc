@@ -73,6 +73,7 @@ TEST(Oracle, ChecksLifetimes) {
     {"A = class Root cxx | B = class A cxx | o4 = new B (", {"!construct o4 100 | !construct o4 110 | )"}, "!construct o4 110", "LIFE-10: wrong .cxx_construct"},
     {"weak_store w1 o1 -> o1", {"weak_load w1 -> o1"}, "weak_load w1 -> nil", "LIFE-12: target lost"},
     {"weak_store w1 o1 -> o1 | release o1 ( | !dealloc o1", {"weak_load w1 -> nil"}, "weak_load w1 -> o1", "LIFE-13: not nil"},
+    {"weak_store w1 o1 -> o1", {"weak_store w1 nil -> nil"}, "weak_store w1 nil -> malformed", "LIFE-14: variable not cleared"},
     {"weak_store w1 o1 -> o1", {"weak_destroy w1"}, "weak_destroy w1 -> malformed", "LIFE-14: destroyed variable written"},
     {"release o1 ( | !dealloc o1", {"weak_store w1 o1 or_nil -> nil"}, "weak_store w1 o1 or_nil -> o1", "LIFE-16: store returned something else"},
     {"pool_push | retain o1 -> o1 | autorelease o1 | pool_push | pool_pop 2", {"o1 has 1"}, "o1 has 2", "LIFE-17: reference leaked"},

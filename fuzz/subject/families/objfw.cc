@@ -32,9 +32,11 @@ struct {
 bool IsTagged(Id object) { return (reinterpret_cast<uintptr_t>(object) & 1) != 0; }
 
 bool AllowsWeakReference(Id self, Sel /*selector*/) {
+  if (on_weak_message) on_weak_message();
   return IsTagged(self) || runtime.retain_count(self) != 0;
 }
 bool RetainWeakReference(Id self, Sel /*selector*/) {
+  if (on_weak_message) on_weak_message();
   return IsTagged(self) || runtime.try_retain(self);
 }
 bool Always(Id /*self*/, Sel /*selector*/) { return true; }
