@@ -35,9 +35,9 @@ std::vector<std::string> Engine::Arguments() {
       fmt::format("-seed={}", random_.Between(1, INT32_MAX)),
       fmt::format("-max_len={}", kMaxInputBytes),
       fmt::format("-reload={}", settings_.shares_corpus ? 2 : 0), "-verbosity=0", "-print_funcs=0",
-      // Operands are never compared with magic numbers, and leaks are looked for in batches.
+      // Operands are never compared with magic numbers, and the harness looks for leaks itself.
       "-use_cmp=0", "-detect_leaks=0", "-purge_allocator_interval=-1",
-      // That schedule sees only a sample of the runs, and finds faults later than the plain one.
+      // The entropic schedule sees only a sample of the runs, and so finds faults later.
       "-entropic=0",
       // Hangs, crashes and stopping are the supervisor's business.
       "-timeout=0", "-rss_limit_mb=0", "-report_slow_units=1000000",

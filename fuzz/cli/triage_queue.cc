@@ -41,6 +41,13 @@ TriageQueue::Waiting TriageQueue::Classify(Lead lead) {
           .can_fail_run = can_fail_run};
 }
 
+std::list<TriageQueue::Waiting>::iterator TriageQueue::FindAlike(const Waiting& lead,
+                                                                 bool seems_explained) {
+  return std::ranges::find_if(waiting_, [&](const Waiting& other) {
+    return other.signature == lead.signature && other.seems_explained == seems_explained;
+  });
+}
+
 void TriageQueue::Add(Lead lead) {
   const std::lock_guard lock(mutex_);
   size_t history = lead.candidate.history.size();
@@ -48,7 +55,8 @@ void TriageQueue::Add(Lead lead) {
   if (history > kMaxWaitingHistory) lead.candidate.history = Script();
 
   Waiting added = Classify(std::move(lead));
-  const auto same = std::ranges::find(waiting_, added.signature, &Waiting::signature);
+  // One that was put off must not take the place of a lead that may have a new cause.
+  const auto same = FindAlike(added, /*seems_explained=*/false);
   if (same == waiting_.end() || !added.lead.pending_file.empty() || IsLeakSearch(added.lead)) {
     waiting_.push_back(std::move(added));
   } else if (same->lead.pending_file.empty()) {
@@ -123,7 +131,9 @@ bool TriageQueue::PutOff(Waiting& next, ScriptExecutor& executor) {
   const std::lock_guard lock(mutex_);
   // A repeat has waited for everything else already.
   if (!next.seems_explained || next.is_repeat()) return false;
-  waiting_.push_back(std::move(next));
+  const bool is_spare =
+      lead.pending_file.empty() && FindAlike(next, /*seems_explained=*/true) != waiting_.end();
+  if (!is_spare) waiting_.push_back(std::move(next));
   return true;
 }
 
@@ -134,7 +144,9 @@ void TriageQueue::Examine(Waiting next, ScriptExecutor& executor) {
   Lead& lead = next.lead;
   const Clock::time_point limit = Clock::now() + kShrinkLimit;
   TriageSettings settings{[&] { return Clock::now() >= std::min(limit, deadline_.load()); }};
-  if (next.can_fail_run && !has_finding_ && known_.all().empty()) {
+  const bool may_be_first = next.can_fail_run && !has_finding_ && known_.all().empty();
+  // Most searches for leaks find none.
+  if (may_be_first && !IsLeakSearch(lead)) {
     on_first_finding_ = true;
     settings.search = Search::kWide;
     settings.may_stand_in = [&](const Failure& failure) {
@@ -142,8 +154,9 @@ void TriageQueue::Examine(Waiting next, ScriptExecutor& executor) {
     };
   }
   std::optional<Finding> finding = Triage(executor, lead.candidate, settings);
-  has_finding_ = has_finding_ || (on_first_finding_ && finding);
-  if (finding && finding->replays != 0 && finding->fully_shrunk && !next.seems_explained)
+  const bool is_confirmed = finding && finding->replays != 0;
+  has_finding_ = has_finding_ || (may_be_first && is_confirmed);
+  if (is_confirmed && finding->fully_shrunk && !next.seems_explained)
     causes_.push_back(finding->failure);
   if (finding && finding->stands_in) {
     Lead stand_in{{finding->failure}, lead.runtime, lead.target, lead.seconds};

@@ -81,6 +81,7 @@ class TriageQueue {
   void Examine(Waiting next, ScriptExecutor& executor);
   std::optional<Waiting> Next();
   std::list<Waiting>::iterator Best();
+  std::list<Waiting>::iterator FindAlike(const Waiting& lead, bool seems_explained);
   void Finish(Waiting done, std::optional<Finding> finding);
   bool closed() const { return deadline_.load() != Clock::time_point::max(); }
 

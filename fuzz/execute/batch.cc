@@ -27,16 +27,20 @@ std::optional<Failed> RunBatch(ScriptExecutor& executor, std::span<const Script>
                                                   .hang_limit = kQuickHangLimit,
                                                   .check_leaks = rules.check_leaks});
     size_t place = starts.size() - 1;
+    bool hides_the_rest = false;
     for (Failure failure : outcome.failures) {
-      place = std::ranges::upper_bound(starts, failure.step) - starts.begin() - 1;
+      const size_t next = std::ranges::upper_bound(starts, failure.step) - starts.begin() - 1;
+      if (hides_the_rest && next != place) break;
+      place = next;
       const Script& script = scripts[first + place];
       failure.step -= starts[place];
+      hides_the_rest = hides_the_rest || SameIdentity(failure, rules.sought);
       if (!rules.wanted(failure, script)) continue;
       const auto ran = std::span(outcome.ran).subspan(starts[place], script.size());
       return Failed{first + place, Outcome{.ran = {ran.begin(), ran.end()}}.StepsThatRan(script)};
     }
     strayed = outcome.fatal() != nullptr;
-    first += strayed ? place + 1 : starts.size();
+    first += strayed || hides_the_rest ? place + 1 : starts.size();
   }
   return std::nullopt;
 }

@@ -11,6 +11,8 @@
 namespace objcfuzz {
 
 struct BatchRules {
+  // A request reports each recoverable identity once, so an unwanted one like this ends it.
+  const Failure& sought;
   // Says whether a failure is the one looked for. Its step counts from the start of its script.
   std::function<bool(const Failure&, const Script&)> wanted;
   // Called before each request, and told whether the last ended in a failure that was not wanted.

@@ -71,7 +71,7 @@ class Triager {
     }
     FindIngredients(executor_, finding.script, finding.failure);
     finding.fully_shrunk = !cut_short_;
-    finding.stands_in = settings_.may_stand_in && !SameIdentity(finding.failure, first.failure);
+    finding.stands_in = settings_.may_stand_in && !IsAsBad(finding.failure, first.failure);
     finding.original_steps = first.script.size();
     finding.shrink_time = shrink_time;
     return finding;
@@ -100,6 +100,10 @@ class Triager {
       for (const Script* script : {&candidate_.script, &std::as_const(joined)}) {
         if (script == &joined && candidate_.history.empty()) continue;
         Outcome outcome = executor_.Run(*script, Options(isolation, kSureHangLimit));
+        // Leaks come last, since a runtime's usual ones would hide what the script was saved for.
+        if (failure_.symptom.empty() && outcome.failures.empty()) {
+          outcome = executor_.Run(*script, {.isolation = isolation, .check_leaks = true});
+        }
         if (failure_.symptom.empty() && !outcome.failures.empty())
           failure_ = outcome.failures.back();
         if (outcome.Find(failure_)) return Failing{*script, std::move(outcome)};
@@ -173,6 +177,7 @@ class Triager {
     const bool may_change = allow_sweep && !is_leak && settings_.may_stand_in;
     int strays = 0;
     const BatchRules rules{
+        .sought = failure_,
         .wanted =
             [&](const Failure& failure, const Script& failed) {
               const bool is_wanted =

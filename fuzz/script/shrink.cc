@@ -31,6 +31,8 @@ std::vector<uint32_t> SimplerValues(const Operand& operand, uint32_t value, cons
       // A resolver may be needed only as some class method.
       if ((rest & -rest) == member::kResolver)
         values.insert(without | member::kFirstClassMethod << 1);
+      if ((rest & -rest) == member::kOverridesRelease)
+        values.insert(without | member::kOverridesRetain);
       if ((rest & -rest) == member::kBitFields)
         values.insert({without | member::kFirstIvar, without | member::kFirstIvar << 2});
     }

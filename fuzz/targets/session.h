@@ -56,7 +56,7 @@ class Session : private RunObserver {
   bool strict_;
   bool looks_for_leaks_ = false;
   Mutator mutator_;
-  // Some are too costly to generate often, and one run of each tells all that it can.
+  // Some are too costly to generate often, so each runs once at the start.
   std::vector<Script> lone_steps_;
   uint64_t screened_ = 0;
   const Script* script_ = nullptr;

@@ -12,7 +12,7 @@ namespace {
 
 using enum Op;
 
-// A call with this many switch points is waiting in a loop for another thread.
+// A scheduled call with this many switch points is waiting in a loop for another thread.
 constexpr uint64_t kMostPointsInTurn = 20'000;
 constexpr size_t kSharedStructBytes = 128;
 // Together they last longer than another thread takes to wake.

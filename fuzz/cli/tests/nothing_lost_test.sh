@@ -38,6 +38,13 @@ test_killed_supervisor_leaves_its_failures() {
   report '.findings[0] | .rule == "hang" and .target == "an earlier run"'
 }
 
+test_pending_leak_is_taken_up() {
+  mkdir -p objcfuzz-out/pending
+  printf 'a = new Root\nremove_all a\n' > objcfuzz-out/pending/leak.ops
+  FAULT=leak expect 1 objcfuzz fuzz categories --stop-at-first --runtime "$SHIM_ASAN"
+  report '.findings[0] | .rule == "leak" and .target == "an earlier run"'
+}
+
 test_two_runs_cannot_share_a_folder() {
   start_fuzzing
   eventually has_files objcfuzz-out/corpus

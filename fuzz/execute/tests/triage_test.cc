@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "execute/batch.h"
 #include "execute/cause.h"
 
 namespace objcfuzz {
@@ -73,6 +74,44 @@ TEST(TriageTest, ASimplerFailureStandsInOnlyIfItMay) {
     EXPECT_EQ(finding.failure.symptom, may ? "SIGBUS" : "SIGSEGV");
     EXPECT_EQ(finding.script.size(), may ? 1 : 2);
   }
+}
+
+TEST(TriageTest, AFailureThatGainsARelianceOnlyStandsIn) {
+  const Failure broken{.rule = Rule::kAssoc10, .symptom = "died early"};
+  FakeExecutor executor([&](const Script& script, Outcome& outcome) {
+    outcome.failures = {broken};
+    if (!Has(script, Op::kRetain)) outcome.failures[0].relies_on = Rule::kAssoc17;
+  });
+  const TriageSettings settings{Never, Search::kWide, [](const Failure&) { return true; }};
+  EXPECT_TRUE(Triage(executor, {broken, Sample()}, settings).value().stands_in);
+}
+
+TEST(TriageTest, AScriptOfUnknownFailureIsCheckedForLeaksLast) {
+  class Executor final : public ScriptExecutor {
+    Outcome Run(const Script& script, const ExecuteOptions& options,
+                const VariableNames&) override {
+      Outcome outcome{.ran = std::vector<uint8_t>(script.size(), 1)};
+      if (Has(script, Op::kSyncEnter)) outcome.failures.push_back(Crash("SIGSEGV"));
+      if (options.check_leaks) outcome.failures.push_back(LeakFailure());
+      return outcome;
+    }
+  } executor;
+  const auto kind_of = [&](const Script& script) {
+    return Triage(executor, {.script = script}, {Never}).value().failure.kind;
+  };
+  EXPECT_EQ(kind_of(Sample()), FailureKind::kCrash);
+  EXPECT_EQ(kind_of(ParseText("pool_push").script), FailureKind::kLeak);
+}
+
+TEST(BatchTest, AnUnwantedFailureHidesNoLaterOneLikeIt) {
+  const Failure sought{.rule = Rule::kAssoc10, .recoverable = true, .symptom = "died early"};
+  FakeExecutor executor([&](const Script&, Outcome& outcome) { outcome.failures = {sought}; });
+  const std::vector<Script> scripts{ParseText("pool_push").script, Sample()};
+  const BatchRules rules{
+      .sought = sought,
+      .wanted = [](const Failure&, const Script& script) { return Has(script, Op::kRetain); },
+      .check_in = [](bool) {}};
+  EXPECT_EQ(RunBatch(executor, scripts, rules).value().index, 1);
 }
 
 // Here any script fails that shares its process, as if an earlier one had left damage behind.

@@ -215,6 +215,17 @@ TEST(Shrinker, FoldsRepeatedStepsIntoOne) {
   EXPECT_EQ(Shrunk(script, overflows), "retain_many o1 256\n");
 }
 
+TEST(Shrinker, PrefersTheOverrideThatKnownFindingsOfVersion1Name) {
+  const auto overrides_release = [](const Script& script) {
+    return std::ranges::any_of(script, [](const Step& step) {
+      return step.op == Op::kClass &&
+             (step.members & (member::kOverridesRetain | member::kOverridesRelease)) != 0;
+    });
+  };
+  EXPECT_EQ(Shrunk(ParseText("A = class Root overrides_release").script, overrides_release),
+            "A = class Root overrides_retain\n");
+}
+
 TEST(Shrinker, TakesTypesApart) {
   const auto has_array_in_struct = [](const Script& script) {
     return std::ranges::adjacent_find(script, [](const Step& outer, const Step& inner) {
