@@ -84,9 +84,16 @@ class Replayer {
   static void RequireAllRan(const std::string& path, const ParsedScript& parsed,
                             const Outcome& outcome) {
     RefuseSkippedSteps(path, parsed, outcome);
+    const Script& script = parsed.script;
+    const bool has_threads = std::ranges::count(script, Op::kParallel, &Step::op) != 0;
     for (size_t step = 0; outcome.failures.empty() && step < outcome.ran.size(); ++step) {
+      // Whether threads set this hook off depends on whose call comes first.
+      if (has_threads && script[step].op == Op::kOnInitialize) {
+        step = BlockEnd(script, step) - 1;
+        continue;
+      }
       // Each runtime has its own switch points.
-      if (outcome.ran[step] || parsed.script[step].op == Op::kPreempt) continue;
+      if (outcome.ran[step] || script[step].op == Op::kPreempt) continue;
       Fail("{}", Located(path, parsed.lines[step],
                          "this step never ran, since nothing set off its hook"));
     }

@@ -37,6 +37,9 @@ test_replay_is_strict() {
   printf '%s\n' 'a = new Root' 'on_copy a {' '  retain_release a' '}' > hook.ops
   expect 2 objcfuzz replay hook.ops
   says 'hook.ops:3: this step never ran'
+  printf '%s\n' 'A = class Root -m1 +m1 +initialize' 'on_initialize A { send A m1 }' 'a = new A' \
+    'parallel { thread { lookup A m1 }; thread { send a m1 } }' > raced.ops
+  expect 0 objcfuzz replay raced.ops
 
   mkdir folder
   write_removal

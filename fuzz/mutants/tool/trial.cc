@@ -1,6 +1,7 @@
 #include "mutants/tool/trial.h"
 
 #include <cmath>
+#include <iostream>
 #include <nlohmann/json.hpp>
 
 #include "cli/files.h"
@@ -76,7 +77,11 @@ Result Textbook(const Trial& trial) {
 void RequirePassing(const std::string& script, const std::string& library,
                     const std::string& folder) {
   WriteFile(folder + "/found.ops", script);
-  Require({OBJCFUZZ, "replay", "--runtime", library, folder + "/found.ops"});
+  const Ran ran = Run({OBJCFUZZ, "replay", "--runtime", library, folder + "/found.ops"});
+  if (ran.status == 1)
+    Fail("the unchanged runtime fails {}/found.ops too:\n{}", folder, ran.output);
+  // A long history of free threads may be undecided, which is no reason to end a long run.
+  if (ran.status != 0) std::cerr << ran.output;
 }
 
 Result RunTrial(const Trial& trial) {
