@@ -10,6 +10,14 @@
 namespace objcfuzz {
 namespace {
 
+void Save(const std::filesystem::path& path, const std::string& text) {
+  std::filesystem::create_directories(path.parent_path());
+  std::ofstream file(path);
+  if (!(file << text).flush()) throw std::runtime_error("cannot write " + path.string());
+}
+
+}  // namespace
+
 std::string FolderName(std::string_view signature) {
   std::string name = "check-";
   for (const unsigned char c : signature) {
@@ -19,16 +27,11 @@ std::string FolderName(std::string_view signature) {
       name += '-';
     }
   }
-  return name;
+  // A script that could not be shrunk may need more ingredients than a file name has room for.
+  constexpr size_t kLongest = 160;
+  if (name.size() <= kLongest) return name;
+  return name.substr(0, kLongest) + "-" + std::to_string(std::hash<std::string>()(name));
 }
-
-void Save(const std::filesystem::path& path, const std::string& text) {
-  std::filesystem::create_directories(path.parent_path());
-  std::ofstream file(path);
-  if (!(file << text).flush()) throw std::runtime_error("cannot write " + path.string());
-}
-
-}  // namespace
 
 std::string Laboratory::Judge(const Script& script, const Outcome& outcome) {
   if (outcome.failures.empty()) return {};

@@ -68,4 +68,7 @@ class Laboratory {
   std::set<std::string> differences_;
 };
 
+// Where a failure with this signature is saved.
+std::string FolderName(std::string_view signature);
+
 }  // namespace objcfuzz

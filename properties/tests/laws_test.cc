@@ -64,6 +64,13 @@ std::string SavedScript(const std::string& report) {
   return PrintSteps(ParseText(text.str()).script);
 }
 
+TEST(FolderName, FitsAFileNameAndKeepsSignaturesApart) {
+  EXPECT_EQ(FolderName("CAT-04: wrong method"), "check-cat-04-wrong-method");
+  const std::string many(400, 'a');
+  EXPECT_LE(FolderName(many).size(), 255);
+  EXPECT_NE(FolderName(many + "b"), FolderName(many + "c"));
+}
+
 TEST(Laws, HoldOnObjcrefAndFailOnALiar) {
   Liar honest([](const Script&, Outcome&) {});
   Liar liar(InventEvents);
