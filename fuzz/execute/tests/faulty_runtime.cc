@@ -56,8 +56,8 @@ bool IsOnStack(const void* object) {
 }  // namespace
 
 extern "C" void objc_removeAssociatedObjects(void* owner) {
-  // Sparing raw_object's owner leaves one operation, and so one signature, for each fault.
-  if (IsOnStack(owner)) return Real(objc_removeAssociatedObjects, __func__)(owner);
+  // Sparing nil and raw_object's owner leaves one signature for each fault.
+  if (!owner || IsOnStack(owner)) return Real(objc_removeAssociatedObjects, __func__)(owner);
   static int calls;
   if (Has("third-call") && ++calls == 3) raise(SIGSEGV);
   Misbehave();
