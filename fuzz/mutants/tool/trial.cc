@@ -1,7 +1,6 @@
 #include "mutants/tool/trial.h"
 
 #include <cmath>
-#include <iostream>
 #include <nlohmann/json.hpp>
 
 #include "cli/files.h"
@@ -77,11 +76,7 @@ Result Textbook(const Trial& trial) {
 void RequirePassing(const std::string& script, const std::string& library,
                     const std::string& folder) {
   WriteFile(folder + "/found.ops", script);
-  const Ran ran = Run({OBJCFUZZ, "replay", "--runtime", library, folder + "/found.ops"});
-  if (ran.status == 1)
-    Fail("the unchanged runtime fails {}/found.ops too:\n{}", folder, ran.output);
-  // A long history of free threads may be undecided, which is no reason to end a long run.
-  if (ran.status != 0) std::cerr << ran.output;
+  Require({OBJCFUZZ, "replay", "--runtime", library, folder + "/found.ops"});
 }
 
 Result RunTrial(const Trial& trial) {
